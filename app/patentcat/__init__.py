@@ -1,0 +1,1 @@
+"""Classify patents from their text and their CPC and IPC codes."""

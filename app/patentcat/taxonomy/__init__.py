@@ -1,0 +1,1 @@
+"""CPC and IPC symbols, their trees, and the distances between trees."""

@@ -1,0 +1,1 @@
+"""The `patentcat` command, one module a subcommand."""

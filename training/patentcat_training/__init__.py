@@ -1,0 +1,1 @@
+"""Recipes, fitting and evaluation: all that makes a bundle."""
