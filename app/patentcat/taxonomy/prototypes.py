@@ -1,0 +1,123 @@
+"""Dissimilarity space embedding: a list of codes becomes its tree edit distances to fixed prototypes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from patentcat.arrays import Array, Floats, Ints, Ragged
+from patentcat.errors import InputError
+from patentcat.jit import kernel
+from patentcat.taxonomy.blocks import GHOST, pack
+from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
+from patentcat.taxonomy.symbols import parse_codes, settle_codes
+from patentcat.taxonomy.trees import LEVEL_BITS, LEVELS, CodeTrees, postorder
+from patentcat.taxonomy.zhang_shasha import LANES, best_gains
+
+
+@dataclass(frozen=True)
+class Costs:
+    """The costs of turning a tree into a prototype. Whole numbers are fastest."""
+
+    insert: float = 1
+    delete: float = 1
+    relabel: float = 1
+    levels: tuple[float, ...] = (1, 1, 1, 1, 1, 1)
+    """Factors for root, section, class, subclass, main group and subgroup. A relabel takes the larger one."""
+
+    def __post_init__(self) -> None:
+        values = (self.insert, self.delete, self.relabel, *self.levels)
+        if len(self.levels) != len(LEVELS) or not all(0 <= value < np.inf for value in values):
+            raise InputError(f"Edit costs must be 0 or more, with {len(LEVELS)} levels from root to subgroup.")
+
+
+class EditDistances:
+    """Exact tree edit distances to fixed trees, which are given and asked for as `CodeTrees.paths`."""
+
+    def __init__(self, paths: Ragged, costs: Costs) -> None:
+        self._costs = costs
+        self._blocks = blocks = pack(paths)
+        self._factors = factors = np.array(costs.levels, np.float64)
+        self.sizes = self.sizes_of(paths)
+        own, other = factors[:, None, None], factors[blocks.known_keys & LEVEL_BITS][blocks.labels]
+        equal = np.repeat((costs.delete + costs.insert) * own[:, 0], LANES, axis=1)
+        unequal = costs.delete * own + costs.insert * other - costs.relabel * np.maximum(own, other)
+        unequal = np.where(blocks.labels == GHOST, 0, unequal.clip(0))
+        whole = (equal % 1 == 0).all() and (unequal % 1 == 0).all()
+        self._node_gain = max(equal.max(), unequal.max(initial=0))
+        self._most_nodes = max((len(postorder(paths.values[a:b])[0]) for a, b in pairwise(paths.starts)), default=0)
+        self._lanes: list[tuple[float, Array, Array]] = [
+            (np.iinfo(kind).max, equal.astype(kind), unequal.astype(kind))
+            for kind in (np.uint8, np.uint16)
+            if whole and self._node_gain <= np.iinfo(kind).max
+        ]
+        self._lanes.append((np.inf, equal, unequal))
+
+    @property
+    def keys(self) -> Ints:
+        """The keys of all the fixed trees' nodes, sorted."""
+        return self._blocks.known_keys
+
+    def sizes_of(self, paths: Ragged) -> Floats:
+        """Each tree's nodes, weighted by level."""
+        return _measure(*paths, self._factors)[1]
+
+    def __call__(self, paths: Ragged) -> Floats:
+        nodes, sizes = _measure(*paths, self._factors)
+        # No mapping has more pairs than the smaller tree has nodes, which bounds the gain that a lane must hold.
+        bounds = np.minimum(nodes, self._most_nodes) * self._node_gain
+        out = np.empty((len(nodes), len(self.sizes)))
+        floor = -1.0
+        for ceiling, equal, unequal in self._lanes:
+            queries = np.flatnonzero((bounds > floor) & (bounds <= ceiling))
+            if len(queries):
+                best_gains(*paths, queries, *self._blocks, equal, unequal, out)
+            floor = ceiling
+        _gains_to_distances(out, self._costs.delete * sizes, self._costs.insert * self.sizes)
+        return out
+
+
+class Prototypes:
+    """Exact tree edit distances to fixed lists of codes. Codes may be in any spelling that patentcat reads."""
+
+    def __init__(
+        self, code_lists: Iterable[str | Iterable[str]], costs: Costs | None = None, scheme: Scheme = NO_SCHEME
+    ) -> None:
+        self._scheme, self._trees = scheme, CodeTrees(scheme)
+        self._distances = EditDistances(self._paths(code_lists), costs or Costs())
+
+    def __len__(self) -> int:
+        return len(self._distances.sizes)
+
+    def distances(self, code_lists: Iterable[str | Iterable[str]]) -> Floats:
+        """One row for each list of codes, one column for each prototype."""
+        return self._distances(self._paths(code_lists))
+
+    def _paths(self, code_lists: Iterable[str | Iterable[str]]) -> Ragged:
+        settled = []
+        for codes in code_lists:
+            symbols, unread = parse_codes(codes)
+            symbols, doubtful = settle_codes(symbols, symbols, self._scheme)
+            if problems := unread + doubtful:
+                raise InputError(f"List {len(settled) + 1} of codes: {problems[0]}")
+            settled.append(symbols)
+        return self._trees.paths(settled)
+
+
+@kernel
+def _measure(paths: Ints, starts: Ints, factors: Floats) -> tuple[Ints, Floats]:
+    nodes, sizes = np.empty(len(starts) - 1, np.int64), np.zeros(len(starts) - 1)
+    for tree in range(len(nodes)):
+        keys, _ = postorder(paths[starts[tree] : starts[tree + 1]])
+        nodes[tree] = len(keys)
+        for key in keys:
+            sizes[tree] += factors[key & LEVEL_BITS]
+    return nodes, sizes
+
+
+@kernel
+def _gains_to_distances(gains: Floats, delete_all: Floats, insert_all: Floats) -> None:
+    for row in range(len(delete_all)):
+        for column in range(len(insert_all)):
+            gains[row, column] = max(delete_all[row] + insert_all[column] - gains[row, column], 0.0)
