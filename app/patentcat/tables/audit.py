@@ -1,0 +1,108 @@
+"""Tidies labels, and reports what their owner should look at before training."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from rapidfuzz.distance import OSA
+
+from patentcat.patent import Patent
+from patentcat.tables.export import merge
+
+SEVERAL_ROWS = "Patents with different labels on different rows keep them all: {}."
+_MOST_COMPARED = 2000
+
+
+def listed(items: Iterable[str], most: int = 5) -> str:
+    """The first few items, and how many more there are."""
+    items = list(items)
+    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def tidy(patents: Sequence[Patent]) -> tuple[list[Patent], list[str]]:
+    """Give each category one spelling and each labelled patent one record, with notes on what is doubtful."""
+    notes: list[str] = []
+    tidied = _one_record(_one_spelling(patents, notes), notes)
+    return tidied, notes + _near_duplicates(tidied) + _conflicting_families(tidied)
+
+
+def _counts(patents: Sequence[Patent]) -> Counter[str]:
+    return Counter(label for patent in patents for label in patent.labels or ())
+
+
+def _one_spelling(patents: Sequence[Patent], notes: list[str]) -> Sequence[Patent]:
+    counts = _counts(patents)
+    usual: dict[str, str] = {}
+    for label, _ in counts.most_common():
+        usual.setdefault(label.casefold(), label)
+    changed = [
+        f"{label!r} as {usual[label.casefold()]!r}" for label in counts if usual[label.casefold()] != label
+    ]
+    if not changed:
+        return patents
+    notes.append(f"Labels that differ only in case are one category: read {listed(changed)}.")
+    return [
+        p._replace(labels=tuple(dict.fromkeys(usual[label.casefold()] for label in p.labels)))
+        if p.labels
+        else p
+        for p in patents
+    ]
+
+
+def _one_record(patents: Sequence[Patent], notes: list[str]) -> list[Patent]:
+    """A patent that is labelled on several rows has all of their labels."""
+    kept: list[Patent] = []
+    places: dict[tuple[str, str], int] = {}
+    differing: dict[str, None] = {}
+    for patent in patents:
+        if patent.id and patent.labels is not None:
+            place = places.setdefault((patent.id, patent.title), len(kept))
+            if place < len(kept) and (merged := merge(kept[place], patent)):
+                if set(patent.labels) != set(kept[place].labels or ()):
+                    differing[patent.id] = None
+                kept[place] = merged
+                continue
+        kept.append(patent)
+    if differing:
+        notes.append(SEVERAL_ROWS.format(listed(differing)))
+    return kept
+
+
+def _near_duplicates(patents: Sequence[Patent]) -> list[str]:
+    counts = _counts(patents)
+    keys = {
+        label: "".join(filter(str.isalnum, label.casefold()))
+        for label, _ in counts.most_common(_MOST_COMPARED)
+    }
+    notes = [
+        f"The label {rare!r} ({counts[rare]:,}) is nearly {usual!r} ({counts[usual]:,}). Is it a misspelling?"
+        for usual, rare in combinations(keys, 2)
+        if _are_near(keys[usual], keys[rare])
+    ]
+    folded = {label.casefold() for label in counts}
+    if lists := [
+        repr(x) for x in counts if "," in x and any(p.strip() in folded for p in x.casefold().split(","))
+    ]:
+        notes.append(f"Read as one category each: {listed(lists)}. Put ';' between several categories.")
+    return notes
+
+
+def _are_near(first: str, second: str) -> bool:
+    """One slip apart, or two in a long name. Short names and numbered ones differ on purpose."""
+    slips = (0, 1, 1, 2)[min(len(first), len(second), 12) // 4]
+    if OSA.distance(first, second, score_cutoff=slips) > slips:
+        return False
+    return first == second or not any(map(str.isdigit, first + second))
+
+
+def _conflicting_families(patents: Sequence[Patent]) -> list[str]:
+    families: dict[str, set[frozenset[str]]] = defaultdict(set)
+    for patent in patents:
+        if patent.family and patent.labels is not None:
+            families[patent.family].add(frozenset(patent.labels))
+    conflicts = [
+        f"{family} ({' / '.join(sorted('; '.join(sorted(labels)) or 'none' for labels in given))})"
+        for family, given in families.items()
+        if len(given) > 1
+    ]
+    return [f"Families labelled in conflict ({len(conflicts):,}): {listed(conflicts)}."] if conflicts else []

@@ -1,0 +1,114 @@
+"""What a cell means as text, as an identifier or as codes, whatever type the file gave it."""
+
+import datetime
+import html
+import json
+import re
+from typing import Any
+
+from patentcat.taxonomy.symbols import Codes, parse_codes
+
+EMPTY_MARKERS = frozenset(("", "-", "--", "NA", "N/A", "n/a", "#N/A", "nan", "NaN", "null", "NULL", "\\N"))
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_GUARDED = tuple("'" + start for start in FORMULA_STARTS)
+
+_CONTENT_KEYS = ("text", "symbol", "code", "claims", "claim_text", "name", "value")
+_ATTRIBUTES = r"""(?:\s+[\w:.-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*+\s*/?>"""
+_INLINE_TAG = re.compile(rf"</?(?:su[bp]|[biu]|em|strong|span|font|smallcaps){_ATTRIBUTES}", re.IGNORECASE)
+# A tag's attributes all have values, which tells it from "x<y and z>w".
+_TAG = re.compile(rf"</?[A-Za-z][\w:-]*+{_ATTRIBUTES}|<\?[^<>]*\?>|<!--[^<>]*-->")
+_ENTITY = re.compile(r"&#?\w{1,10};")
+_VENDOR_WORDING = re.compile(
+    r"""^\( [A-Z]{2} [A-Z]{0,2} \d[\w/-]{3,} \) \s+            # Orbit: (US20170285738)
+      | ^\(5[47]\) | ^\[[A-Z]{2}\]                             # field numbers and language tags
+      | 【[^【】]{1,12}】 | （修正有）                          # Japanese headings
+      | \b(?: NOVELTY | USE | ADVANTAGE | DETAILED\ DESCRIPTION | DESCRIPTION\ OF\ DRAWING\(S\) )\ -\s
+      | \b(?: PROBLEM\ TO\ BE\ SOLVED | SOLUTION | PURPOSE | CONSTITUTION | SELECTED\ DRAWING ):
+      | \bCOPYRIGHT:?\ (?:\(C\)|KIPO) .{0,30}$""",
+    re.VERBOSE,
+)
+_WORDING_STARTS = ("(", "[", "【", "NOVELTY", "PROBLEM", "PURPOSE")
+_NEXT_NUMBER = re.compile(r"(?:[\n\r;|]|,\s*(?=[A-Z]{2}))\s*")
+_NUMBER_START = re.compile(r"[^\W\d_]{2}\W?[A-Z]{0,2}\d")
+_DATED = re.compile(r"\s+(?:[A-Z]\d?\s+)?\d{4}-\d\d-\d\d.*")
+
+
+def shown(value: Any) -> str:
+    """The whole cell as a string: 12.0 is "12", and a list of strings is joined with semicolons."""
+    if type(value) is str:
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "; ".join(value)
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ")
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def plain(value: Any) -> str:
+    """The cell without surrounding space, an empty marker or the apostrophe that guards a formula."""
+    cell = shown(value).strip()
+    if cell.startswith(_GUARDED):
+        cell = cell[1:].strip()
+    return "" if len(cell) <= 4 and cell in EMPTY_MARKERS else cell
+
+
+def strings(value: Any) -> list[str]:
+    """The strings in a nested cell such as `[{"text": ..., "lang": "en"}]`, in one language."""
+    if isinstance(value, dict):
+        return [item for name in _CONTENT_KEYS if name in value for item in strings(value[name])]
+    if not isinstance(value, list):
+        return [cell] if (cell := plain(value)) else []
+    languages = [_language(item) for item in value]
+    wanted = "en" if "en" in languages else next(iter(languages), "")
+    return [
+        s
+        for item, language in zip(value, languages, strict=True)
+        if language == wanted
+        for s in strings(item)
+    ]
+
+
+def _language(item: Any) -> str:
+    return str(item.get("lang") or item.get("language") or "").lower() if isinstance(item, dict) else ""
+
+
+def text(value: Any) -> str:
+    """Running text, without markup or the wording that a vendor puts around it."""
+    cell = plain(value) if type(value) is str else "\n".join(strings(value))
+    if "&" in cell:
+        cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
+    if "<" in cell and (bare := _TAG.sub(" ", _INLINE_TAG.sub("", cell))) != cell:
+        cell = " ".join(bare.split())
+    if "\r" in cell:
+        cell = cell.replace("\r\n", "\n").replace("\r", "\n")
+    if cell.startswith(_WORDING_STARTS):
+        cell = _VENDOR_WORDING.sub("", cell).strip()
+    return cell
+
+
+def identifiers(value: Any) -> list[str]:
+    """The publication numbers in a cell, as they are spelled; any other identifier is kept whole."""
+    cell = "\n".join(strings(value))
+    if not _NUMBER_START.match(cell):
+        return [cell] if cell else []
+    return [_DATED.sub("", number).strip() for number in _NEXT_NUMBER.split(cell) if number]
+
+
+def identifier(value: Any) -> str:
+    """The first identifier in a cell, or ""."""
+    if type(value) is str and value.isalnum() and value not in EMPTY_MARKERS:
+        return value
+    return next(iter(identifiers(value)), "")
+
+
+def codes(value: Any) -> Codes:
+    if type(value) is str:
+        return parse_codes(value)
+    flat = type(value) is list and all(type(item) is str for item in value)
+    return parse_codes(value if flat else strings(value))

@@ -1,0 +1,45 @@
+"""One module a file format. Each has `tables(source, wanted)`, and is imported only when it is needed."""
+
+from collections.abc import Collection
+from importlib import import_module
+from pathlib import Path
+
+from patentcat.errors import InputError
+from patentcat.tables.table import Source, Table
+
+_MODULES = {
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), "delimited"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "records"),
+    ".parquet": "parquet",
+    ".xml": "xml",
+}
+
+
+def open_tables(path: Path, wanted: Collection[str] = ()) -> list[Table]:
+    """The tables in a file or folder. `wanted` are column names from the user, which help to find a header."""
+    if path.is_dir():
+        return _folder(path)
+    if not path.is_file():
+        problem = "is not a regular file: save it as one first" if path.exists() else "does not exist"
+        raise InputError(f"{path} {problem}.")
+    source = Source(path)
+    if source.suffix not in _MODULES:
+        raise InputError(f"Cannot tell the format of {path}. Its name must end in {', '.join(_MODULES)}.")
+    if not path.stat().st_size:
+        raise InputError(f"{path} is empty.")
+    tables: list[Table] = import_module(f"{__name__}.{_MODULES[source.suffix]}").tables(source, wanted)
+    return tables
+
+
+def _folder(folder: Path) -> list[Table]:
+    """One table for a folder's JSON files and one for its XML files, which often hold a patent each."""
+    sources = [Source(path) for path in sorted(folder.rglob("[!.]*")) if path.is_file()]
+    tables = [
+        import_module(f"{__name__}.{_MODULES[suffix]}").joined(str(folder), files)
+        for suffix in (".json", ".xml")
+        if (files := [source for source in sources if source.suffix == suffix])
+    ]
+    if not tables:
+        raise InputError(f"The folder {folder} holds no .json or .xml files. Name other files one by one.")
+    return tables

@@ -1,0 +1,161 @@
+"""A table's labels: one column, several in a cell, or a column a category."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from patentcat.errors import InputError
+from patentcat.tables import cells, names
+from patentcat.tables.export import Export
+from patentcat.tables.results import NO_CATEGORY, result_classes, result_columns
+from patentcat.tables.table import Row
+
+Labels = tuple[str, ...] | None
+
+_MARKS = {
+    **dict.fromkeys(
+        ("1", "1.0", "1,0", "x", "y", "yes", "true", "ja", "wahr", "oui", "vrai", "sí", "✓", "✔"), True
+    ),
+    **dict.fromkeys(("0", "0.0", "0,0", "n", "no", "false", "nein", "falsch", "non", "faux"), False),
+}
+# Vendors have yes-or-no columns and small counts of their own.
+_METADATA = re.compile(
+    r"^(?:has|is|num|n|no)[ _.]|^#?$|^no$|^fold$|^row|^index|^unnamed|flag|famil|\bcit(?:e[ds]|ing|ations?)|sequence"
+    r"|count$|number|withdrawn|grant|status|alive|litigat|opposition|数|序号",
+    re.IGNORECASE,
+)
+_SEPARATOR = re.compile(r"[;|\n\r；]")
+_LIST_AS_TEXT = re.compile(r"""\[\s*(?:(['"]).*\1\s*)?\]""", re.DOTALL)
+_QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+
+
+class LabelCells:
+    """Gathers the cells that may be labels. How to read them shows only once a whole column is there."""
+
+    def __init__(self, export: Export, *, chosen: bool, only_labels: bool = False) -> None:
+        self._name, self._header = export.table.name, export.table.header
+        self._chosen, self._only_labels = chosen, only_labels
+        self._named = export.layout.get("labels", [])
+        self._results = result_columns(self._header)
+        taken = {position for found in export.layout.values() for position in found} | self._results
+        free = [position for position in range(len(self._header)) if position not in taken]
+        if not only_labels:
+            free = [p for p in free if _mostly_marks([row[p] for row in export.sample])]
+        self._cells: dict[int, list[Any]] = {p: [] for p in self._named + ([] if chosen else free)}
+        self._count = 0
+
+    def add(self, rows: Sequence[Row]) -> None:
+        self._count += len(rows)
+        for position, column in self._cells.items():
+            column += [row[position] for row in rows]
+
+    def read(self) -> tuple[list[int], list[Labels]]:
+        """The columns that were taken, and each row's labels."""
+        filled = {p: column for p, column in self._cells.items() if any(map(_is_filled, column))}
+        marked = [p for p in sorted(filled) if _mostly_marks(filled[p])]
+        if self._chosen:
+            wide = len(self._named) > 1 and len(marked) == len(filled)
+            return self._named, self._from_marks(marked) if wide else self._from_names(self._named)
+        named = [p for p in self._named if p in filled]
+        own = [p for p in named if p not in self._results]
+        # "Relevant" beside other ticked columns is one category of several.
+        likely = [p for p in marked if not _METADATA.search(self._header[p])]
+        wide_columns = [p for p in marked if likely and likely[0] <= p <= likely[-1]]
+        sources = [([p], self._from_names([p])) for p in named if p in self._results]
+        if len(wide_columns) > 1 and set(own) <= set(wide_columns):
+            sources.append((wide_columns, self._from_marks(wide_columns)))
+        elif own:
+            # "Category 1" and "Category 2" go together.
+            best = names.rank(self._header[own[0]], "labels")
+            own = [p for p in own if names.rank(self._header[p], "labels") == best]
+            sources.append((own, self._from_names(own)))
+        elif self._only_labels and not sources and len(filled) == 1:
+            sources.append((list(filled), self._from_names(list(filled))))
+        if any(labels != sources[0][1] for _, labels in sources):
+            first, *_, last = (self._header[found[0]] for found, _ in sources)
+            raise InputError(
+                f"{self._name} has results in {first!r} and other labels in {last!r}."
+                f" Say which to use, such as --column 'labels={first}'."
+            )
+        return sources[0] if sources else ([], [None] * self._count)
+
+    def _from_names(self, found: Sequence[int]) -> list[Labels]:
+        columns = [self._cells[position] for position in found]
+        written = {value for column in columns for value in column if type(value) is str}
+        split = _split_cells(written, result_classes(self._header))
+        labels: list[Labels] = []
+        for values in zip(*columns, strict=True) if columns else [()] * self._count:
+            given = [split[v] if type(v) is str else cells.strings(v) for v in values if _is_filled(v)]
+            kept = (
+                " ".join(name.split()) for each in given for name in each if name.casefold() != NO_CATEGORY
+            )
+            labels.append(tuple(dict.fromkeys(kept)) if given else None)
+        return labels
+
+    def _from_marks(self, found: Sequence[int]) -> list[Labels]:
+        labels: list[Labels] = [None] * self._count
+        for position in found:
+            name = cells.plain(self._header[position])
+            for row, value in enumerate(self._cells[position]):
+                if not _is_filled(value):
+                    continue
+                ticked = _MARKS.get(cells.plain(value).casefold())
+                if ticked is None:
+                    raise InputError(
+                        f"{self._name}, row {row + 1} under the header: {name!r} looks like a category, but"
+                        f" holds {cells.plain(value)!r:.40}. Write 1 or 0, or name the labels with --column."
+                    )
+                earlier = labels[row] or ()
+                labels[row] = (*earlier, name) if ticked and name not in earlier else earlier
+        return labels
+
+
+def _is_filled(value: Any) -> bool:
+    return isinstance(value, list) or cells.plain(value) not in ("", "?")
+
+
+def _mostly_marks(column: Sequence[Any]) -> bool:
+    """Whether a column is ticks and blanks, allowing for a slip of the hand. A count is not."""
+    values = Counter(cells.plain(value).casefold() for value in column if _is_filled(value))
+    others = {value: times for value, times in values.items() if value not in _MARKS}
+    return not others or (not any(map(str.isdigit, others)) and 4 * sum(others.values()) <= values.total())
+
+
+def _split_cells(written: Collection[str], classes: Collection[str]) -> Mapping[str, list[str]]:
+    """The names in each of a column's different cells."""
+    plain = {cell: cells.plain(cell) for cell in written}
+    split = {cell: _split(value, classes) for cell, value in plain.items()}
+    if classes:
+        # Corrected results: a comma parts names only where each part is a class.
+        known = {name.casefold() for name in classes}
+        return {
+            cell: [part for name in found for part in _at_commas(name, known, known)]
+            for cell, found in split.items()
+        }
+    if any(len(found) > 1 or plain[cell].startswith("[") for cell, found in split.items()):
+        return split
+    # With no other separator in the column, a comma parts names if they are also used apart from each other.
+    parts = [{part.strip() for part in value.split(",")} for value in {v.casefold() for v in plain.values()}]
+    shared = {part for part, times in Counter(part for each in parts for part in each).items() if times > 1}
+    alone = {part for each in parts if len(each) == 1 for part in each}
+    return {
+        cell: [part for name in found for part in _at_commas(name, shared, alone)]
+        for cell, found in split.items()
+    }
+
+
+def _split(cell: str, classes: Collection[str]) -> list[str]:
+    if cell in classes:
+        return [cell]
+    if _LIST_AS_TEXT.fullmatch(cell):
+        return [single or double for single, double in _QUOTED.findall(cell) if single or double]
+    return list(filter(None, map(cells.plain, _SEPARATOR.split(cell))))
+
+
+def _at_commas(name: str, shared: Collection[str], alone: Collection[str]) -> list[str]:
+    parts = [part.strip() for part in name.split(",") if part.strip()]
+    folded = [part.casefold() for part in parts]
+    return (
+        parts if all(part in shared for part in folded) and any(part in alone for part in folded) else [name]
+    )

@@ -1,0 +1,128 @@
+"""Which of a table's columns hold which field of a patent."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from patentcat.errors import InputError, did_you_mean
+from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
+from patentcat.tables import cells, names
+from patentcat.tables.results import result_columns
+from patentcat.tables.table import Row
+
+Layout = dict[str, list[int]]
+"""For each field that the table has, the positions of its columns, best first."""
+Choices = Mapping[str, Sequence[str]]
+"""For each field that the user has settled, the names of its columns."""
+
+_CPC_ONLY = re.compile(r"^Y|[A-Z]2\d{3}/|/\d{5}|/00\d")
+
+
+class _Content(NamedTuple):
+    """What a column's first cells hold, read as codes."""
+
+    filled: int
+    coded: int
+    symbols: list[str]
+
+    @classmethod
+    def of(cls, values: Sequence[Any]) -> "_Content":
+        written = [cell for value in values if (cell := ";".join(cells.strings(value))[:400])]
+        # A cell that merely mentions a code, such as an abstract, does not start with one.
+        parsed = [cells.codes(cell).symbols for cell in written if cells.codes(cell[:7]).symbols]
+        coded = [symbols for symbols in parsed if any(len(symbol) >= 4 for symbol in symbols)]
+        return cls(len(written), len(coded), [symbol for symbols in coded for symbol in symbols])
+
+    @property
+    def is_codes(self) -> bool:
+        return 2 * self.coded > self.filled
+
+    @property
+    def has_groups(self) -> bool:
+        return self.is_codes and any(len(symbol) > 4 for symbol in self.symbols)
+
+
+def check_choices(columns: Mapping[str, str | Sequence[str]] | None) -> Choices:
+    """The user's `columns`, with a list of names for each field. An empty name leaves the field out."""
+    choices: dict[str, list[str]] = {}
+    for given, value in (columns or {}).items():
+        field = "labels" if names.key(given) == "label" else names.key(given)
+        if field not in names.FIELDS:
+            raise InputError(
+                f"There is no field {given!r}.{did_you_mean(given, names.FIELDS)}"
+                f" The fields are {', '.join(names.FIELDS)}."
+            )
+        choices.setdefault(field, []).extend(filter(None, [value] if isinstance(value, str) else value))
+    return choices
+
+
+def positions(header: Sequence[str], name: str) -> list[int]:
+    """The columns that a user means by a name, or by `#3` for the third."""
+    if exact := [position for position, column in enumerate(header) if column == name]:
+        return exact
+    if re.fullmatch(r"#[0-9]{1,6}", name):
+        return [int(name[1:]) - 1] if 0 < int(name[1:]) <= len(header) else []
+    return [position for position, column in enumerate(header) if names.key(column) == names.key(name)]
+
+
+def choose_layout(header: Sequence[str], sample: Sequence[Row], choices: Choices) -> Layout:
+    """Take the user's choices, then known names, then columns whose cells are codes."""
+    chosen = {
+        field: found
+        for field, given in choices.items()
+        if (found := [position for name in given for position in positions(header, name)]) or not given
+    }
+    taken = {position for found in chosen.values() for position in found}
+    layout = {
+        field: [position for position in names.columns_named(header, field) if position not in taken]
+        for field in (*names.FIELDS, "country")
+    }
+    for field in TEXT_FIELDS:
+        # "Claims" may be their number, and "Full Text" a yes or no.
+        layout[field] = [p for p in layout[field] if field == "title" or not _is_flag(sample, p)]
+    # "Class" is a category or a code, as its cells show.
+    layout["labels"] = [
+        position
+        for position in layout["labels"]
+        if not (names.key(header[position]).startswith("class") and _content(sample, position).has_groups)
+    ]
+    taken |= {position for found in layout.values() for position in found} | result_columns(header)
+    _add_code_columns(layout, header, sample, [p for p in range(len(header)) if p not in taken])
+    return {field: found for field, found in (layout | chosen).items() if found}
+
+
+def _content(sample: Sequence[Row], position: int) -> _Content:
+    return _Content.of([row[position] for row in sample])
+
+
+def _is_flag(sample: Sequence[Row], position: int) -> bool:
+    values = {cells.plain(row[position]).casefold() for row in sample} - {""}
+    return bool(values) and all(
+        value.isdigit() or value in ("yes", "no", "true", "false") for value in values
+    )
+
+
+def _add_code_columns(layout: Layout, header: Sequence[str], sample: Sequence[Row], free: list[int]) -> None:
+    contents = {p: _content(sample, p) for p in free + layout["cpc"] + layout["ipc"]}
+    for field in CODE_FIELDS:
+        # "IP" and "FI" are other things too.
+        layout[field] = [p for p in layout[field] if contents[p].coded or len(names.key(header[p])) > 2]
+    nameless = []
+    for position in free:
+        content, system = contents[position], names.code_system(header[position])
+        if names.is_about_other_documents(header[position]):
+            continue
+        if system and (content.is_codes or not content.filled):
+            layout[system].append(position)
+        elif content.is_codes:
+            nameless.append(position)
+    named = {field for field in CODE_FIELDS if layout[field]}
+    for position in nameless:
+        content = contents[position]
+        system = "cpc" if any(map(_CPC_ONLY.search, content.symbols)) else "ipc"
+        if not named or (system not in named and content.has_groups):
+            layout[system].append(position)
+    for field in CODE_FIELDS:
+        # Beside whole symbols, a column of their sections or subclasses adds nothing.
+        if any(contents[p].has_groups for p in layout[field]):
+            layout[field] = [p for p in layout[field] if contents[p].has_groups or not contents[p].filled]

@@ -1,0 +1,114 @@
+"""What vendors call their columns. To support another vendor, add its names here."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+# Within a field, earlier names win. Case, accents, spacing and punctuation do not matter.
+_NAMES = {
+    "id": """id | display key | doc key | pgpub id | patent id | application id | publication number
+        | publication numbers | patent number | patent numbers | basic patent number | publication no
+        | publication nr | publication id | pub no | pub number | publn nr | patent no | pat no | pn | ucid
+        | document number | document no | document id | doc id | serial no | family publication details
+        | basic patent number in espacenet format linked | veröffentlichungsnummer | patentnummer
+        | numéro de publication | número de publicación | número de publicação | numero di pubblicazione
+        | 公开(公告)号 | 公开号 | 文献番号 | 公開番号 | 공개번호 | номер публикации
+        | publication | patent | record number | appln id | doc number | number | lens id
+        | application number | application no | appl no | anmeldenummer | 申请号 | 出願番号 | 출원번호
+        | derwent accession number | accession number""",
+    "title": """title | titles | invention title | title of invention | title of the invention | patent title
+        | application title | appln title | title localized | biblio invention title | ti | ttl | dwpi title
+        | titel | bezeichnung | titre | título | titolo | tytuł | 标题 | 名称 | 发明名称 | 専利名称 | 专利名称
+        | 発明の名称 | 발명의 명칭 | название""",
+    "abstract": """abstract | abstracts | patent abstract | application abstract | appln abstract
+        | abstract localized | ab | abst | dwpi abstract | zusammenfassung | abrégé | résumé | resumen | resumo
+        | riassunto | 摘要 | 要約 | 요약 | реферат | summary | text""",
+    "claims": """claims | claim | claims localized | independent claims | first claim | main claim
+        | claim 1 | clms | ansprüche | patentansprüche | revendications | reivindicaciones | reivindicações
+        | 权利要求 | 首项权利要求 | 請求の範囲 | 請求項 | 청구항 | 대표청구항""",
+    "description": """description | full description | detailed description | description localized
+        | full text | beschreibung | descripción | descrição | 说明书 | 詳細な説明""",
+    "cpc": """cpc | cpcs | cpc labels | cpc classifications | cpc group | cpc class symbol
+        | cooperative patent classification | cooperative patent class
+        | biblio classifications cpc classifications | gemeinsame patentklassifikation
+        | classification coopérative des brevets""",
+    "ipc": """ipc | ipcs | ipcr | ipcr labels | ipcr classifications | ipc class symbol
+        | international classification | international patent classification | international class
+        | biblio classifications ipcr classifications | int cl | ip | ic | icm | ics | icl | ipk | cib | cip
+        | internationale klassifikation | classification internationale | 国際特許分類 | мпк | fi""",
+    "family": """family | family id | family number | simple family id | docdb family id | docdb family
+        | questel unique family id | fan | patent family | familiennummer | numéro de famille
+        | inpadoc family id | dwpi accession number | derwent accession number | 简单同族编号""",
+    "labels": """labels | label | category | categories | class | classes | kategorie | kategorien
+        | catégorie | catégories | categoría | categorías | 类别 | カテゴリ | tag | tags | topic | topics
+        | relevant | relevance""",
+    "country": "country | country code | jurisdiction | publn auth | authority",
+}
+FIELDS = tuple(field for field in _NAMES if field != "country")
+
+# Words that qualify a name and leave its meaning: "Title (English)", "Abstract - DWPI", "Category 2".
+_ENGLISH = re.compile(r"\b(?:english|eng|en|englisch|anglais)\b|英文|英语")
+_QUALIFIER = re.compile(
+    r"\([^()]*\)|\[[^\[\]]*\]|\b(?:english|eng|en|de|fr|original|translated|translation|machine|dwpi|text"
+    r"|current|all|\d{1,2})\b|(?<=[a-z])\d{1,2}$"
+)
+# A name with one of these words holds codes if its cells do: "Main IPC", "CPC分类号".
+_SYSTEMS = {
+    "cpc": re.compile(r"cpc|\bcoop"),
+    "ipc": re.compile(r"ipc|\bi p c\b|\bint(?:ernational|l)? (?:pat\w* )?cl"),
+}
+_OTHERS_CODES = re.compile(r"\bcit(?:ed|ing|ations?)\b|\bsearch|引用|predict")
+
+
+def _words(name: str) -> str:
+    """Lower case without accents, with a space for each run of punctuation but brackets."""
+    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
+    return " ".join(re.findall(r"(?:[^\W_]|[()\[\]])+", plain))
+
+
+def key(name: str) -> str:
+    """The letters and digits by which two spellings of a name are the same."""
+    return re.sub(r"[ ()\[\]]", "", _words(name))
+
+
+_RANKS = {
+    field: {key(name): rank for rank, name in enumerate(names.split("|"))} for field, names in _NAMES.items()
+}
+FIRST_WEAK_ID = _RANKS["id"]["publication"]
+"""Columns from this rank on identify a row, but need not hold publication numbers."""
+
+
+def rank(name: str, field: str) -> int | None:
+    """How good a column of this name is for the field (lower is better), or None if it is not one."""
+    return _ranks(name).get(field) if len(name) < 100 else None
+
+
+@lru_cache(maxsize=4096)
+def _ranks(name: str) -> dict[str, int]:
+    exact, bare = key(name), key(_QUALIFIER.sub(" ", _words(name)))
+    for spelling in (exact, bare):
+        if found := {field: ranks[spelling] for field, ranks in _RANKS.items() if spelling in ranks}:
+            return found
+    return {}
+
+
+def columns_named(header: Sequence[str], field: str) -> list[int]:
+    """The positions of the field's columns, best first; English goes before other languages."""
+    found = [
+        (not _ENGLISH.search(_words(name)), place, position)
+        for position, name in enumerate(header)
+        if (place := rank(name, field)) is not None
+    ]
+    return [position for *_, position in sorted(found)]
+
+
+def code_system(name: str) -> str | None:
+    """ "cpc" or "ipc", where the name mentions one."""
+    words = _words(name[:100])
+    return next((system for system, pattern in _SYSTEMS.items() if pattern.search(words)), None)
+
+
+def is_about_other_documents(name: str) -> bool:
+    """Whether a column's codes would not be the patent's own: those it cites, or the field of search."""
+    return _OTHERS_CODES.search(_words(name)) is not None
