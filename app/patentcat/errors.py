@@ -1,8 +1,7 @@
 """Errors that a user can act on. Their messages name the cause and the remedy, and are shown as they are."""
 
 from collections.abc import Iterable
-
-from rapidfuzz import process, utils
+from importlib.util import find_spec
 
 
 class PatentcatError(Exception):
@@ -23,5 +22,15 @@ class UnknownModelError(PatentcatError, LookupError):
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence, with a space before it, that offers the nearest choice; empty if none is near."""
+    from rapidfuzz import process, utils
+
     match = process.extractOne(word, list(choices), processor=utils.default_process, score_cutoff=65)
     return f" Did you mean {match[0]!r}?" if match else ""
+
+
+def require(extra: str, *modules: str) -> None:
+    """Stop, with the command that installs it, unless an optional part is there."""
+    if not all(find_spec(module) for module in modules):
+        raise PatentcatError(
+            f"This needs the {extra!r} extra. In a checkout of patentcat, run: pip install '.[{extra}]'"
+        )

@@ -1,5 +1,7 @@
 """The patent record that every reader produces and every view consumes."""
 
+import hashlib
+import re
 from collections.abc import Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -9,6 +11,7 @@ from patentcat.taxonomy.symbols import parse_codes, settle_codes
 TEXT_FIELDS = ("title", "abstract", "claims", "description")
 CODE_FIELDS = ("cpc", "ipc")
 _INPUT_FIELDS = frozenset(("id", *TEXT_FIELDS, *CODE_FIELDS, "labels", "label", "family"))
+_NOT_WORD = re.compile(r"\W+")
 
 
 class Patent(NamedTuple):
@@ -55,6 +58,18 @@ class Patent(NamedTuple):
     def is_empty(self) -> bool:
         """Whether there is neither text nor a code to classify."""
         return not (self.title or self.abstract or self.claims or self.description or self.cpc or self.ipc)
+
+    def fingerprints(self) -> list[int]:
+        """Hashes of the number, the family and the text. Patents that share one are copies or close kin."""
+        text = self.abstract or self.claims[:2000] or self.description[:2000]
+        # A bare title such as "Solar cooker" is shared by strangers, so then the codes must agree too.
+        content = self.title + (text or "".join(sorted(self.cpc + self.ipc)))
+        marks = {"id": self.id or "", "family": self.family or "", "content": content}
+        return [
+            int.from_bytes(hashlib.blake2b(f"{kind} {plain}".encode(), digest_size=8).digest(), signed=True)
+            for kind, mark in marks.items()
+            if (plain := _NOT_WORD.sub("", mark.casefold()))
+        ]
 
     def settled(self, known: Container[str]) -> "Patent":
         """Resolve codes written without a slash, from `known` symbols and the patent's other codes."""

@@ -18,9 +18,7 @@ groups = st.builds(
     st.sampled_from(["00", "0055", "02", "021", "10", "3211"]),
 )
 code_lists = st.lists(groups | groups | subclasses, max_size=7)
-NESTED = Scheme(
-    {"A61B5/00": "x"}, {"A61B5/021": "A61B5/02", "A61B5/10": "A61B5/021", "A61B2017/02": "A61B17/02"}
-)
+NESTED = Scheme({"A61B5/00": "x"}, {"A61B5/021": "A61B5/02", "A61B5/10": "A61B5/021", "A61B2017/02": "A61B17/02"})
 
 
 class Node:

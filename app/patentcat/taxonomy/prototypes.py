@@ -63,6 +63,14 @@ class EditDistances:
         """Each tree's nodes, weighted by level."""
         return _measure(*paths, self._factors)[1]
 
+    def warm_up(self) -> None:
+        """Compile the kernel for each width of lane that these trees can call for."""
+        nothing = np.zeros(0, np.int64)
+        for ceiling, equal, unequal in self._lanes:
+            best_gains(nothing, nothing, nothing, *self._blocks, equal, unequal, np.empty((0, 0)))
+            if ceiling >= self._most_nodes * self._node_gain:
+                break
+
     def __call__(self, paths: Ragged) -> Floats:
         nodes, sizes = _measure(*paths, self._factors)
         # No mapping has more pairs than the smaller tree has nodes, which bounds the gain that a lane must hold.
@@ -82,7 +90,10 @@ class Prototypes:
     """Exact tree edit distances to fixed lists of codes. Codes may be in any spelling that patentcat reads."""
 
     def __init__(
-        self, code_lists: Iterable[str | Iterable[str]], costs: Costs | None = None, scheme: Scheme = NO_SCHEME
+        self,
+        code_lists: Iterable[str | Iterable[str]],
+        costs: Costs | None = None,
+        scheme: Scheme = NO_SCHEME,
     ) -> None:
         self._scheme, self._trees = scheme, CodeTrees(scheme)
         self._distances = EditDistances(self._paths(code_lists), costs or Costs())
@@ -95,7 +106,7 @@ class Prototypes:
         return self._distances(self._paths(code_lists))
 
     def _paths(self, code_lists: Iterable[str | Iterable[str]]) -> Ragged:
-        settled = []
+        settled: list[tuple[str, ...]] = []
         for codes in code_lists:
             symbols, unread = parse_codes(codes)
             symbols, doubtful = settle_codes(symbols, symbols, self._scheme)

@@ -42,7 +42,16 @@ class CodeTrees:
         def path(symbol: str) -> bytes:
             return bytes(8) + b"".join(symbol_key(node).to_bytes(8) for node in scheme.lineage(symbol))
 
-        self._path = path
+        @lru_cache(maxsize=1 << 16)
+        def titles(symbol: str) -> list[str]:
+            line = scheme.lineage(symbol)
+            return [scheme.title(node) for node in line[MAIN_GROUP - 1 :] or line[-1:]]
+
+        self.scheme, self._path, self._titles = scheme, path, titles
+
+    def titles(self, codes: Iterable[str]) -> str:
+        """The titles of the codes and of the groups above them, each once."""
+        return "\n".join(dict.fromkeys(title for code in sorted(codes) for title in self._titles(code)))
 
     def paths(self, code_lists: Iterable[Iterable[str]]) -> Ragged:
         """For each list, its codes' paths in order, end to end. Each path starts with the root's key, 0."""
@@ -70,3 +79,21 @@ def postorder(paths: Ints) -> tuple[Ints, Ints]:
         open_keys[depth], open_leftmost[depth] = key, count
         height += 1
     return keys[:count], leftmost[:count]
+
+
+@kernel
+def ancestors(paths: Ints, starts: Ints) -> tuple[Ints, Ints]:
+    """The nodes on each path but the root, and each subgroup's first one and two digits.
+
+    Subgroups that start alike are usually neighbours in the scheme, so those digits stand in for its hierarchy.
+    """
+    keys, key_starts, count = np.empty(3 * len(paths), np.int64), np.zeros(len(starts), np.int64), 0
+    for row in range(len(starts) - 1):
+        for key in paths[starts[row] : starts[row + 1]]:
+            keys[count] = key
+            count += key != 0
+            if key & LEVEL_BITS == SUBGROUP:
+                keys[count], keys[count + 1] = key >> 23 << 23 | LEVEL_BITS, key >> 19 << 19 | LEVEL_BITS
+                count += 2
+        key_starts[row + 1] = count
+    return keys[:count], key_starts

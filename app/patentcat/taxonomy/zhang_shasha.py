@@ -7,82 +7,17 @@ So borders are zero, a cell costs one addition and two maxima, and small trees f
 The prototypes of a block are padded to one shape with ghost nodes that gain nothing, so they share all control
 flow. The forest tables of the block's keyroots lie side by side as the *columns* of one table. The query's
 keyroots advance together, a node at a time, so only a few rows are alive, however large the trees are.
-
-The vector operations stay in this file because numba's cache watches only the file that holds a kernel.
 """
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, models, register_model
 
 from patentcat.arrays import Array, Floats, Ints
 from patentcat.jit import kernel
+from patentcat.lanes import add, aligned_zeros, loader, maximum, store, where_equal
 from patentcat.taxonomy.trees import LEVEL_BITS, postorder
 
 LANES = 32
-
-
-class _Lanes(types.Type):  # type: ignore[misc]
-    """An LLVM vector, which the compiler maps to whatever registers the CPU has."""
-
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(f"Lanes({dtype})")
-
-
-@register_model(_Lanes)
-class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, lanes: _Lanes) -> None:
-        super().__init__(manager, lanes, ir.VectorType(manager.lookup(lanes.dtype).get_value_type(), LANES))
-
-
-def _address(context: Any, builder: Any, table: Any, args: Any) -> Any:
-    data = context.make_array(table)(context, builder, args[0]).data
-    return builder.gep(builder.bitcast(data, context.get_value_type(_Lanes(table.dtype)).as_pointer()), [args[1]])
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _load(_: Any, table: Any, row: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, table, args), align=1)
-
-    return _Lanes(table.dtype)(table, types.intp), build
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _store(_: Any, table: Any, row: Any, lanes: Any) -> Any:
-    def build(context: Any, builder: Any, _: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, table, args), align=1)
-
-    return types.void(table, types.intp, lanes), build
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _add(_: Any, a: Any, b: Any) -> Any:
-    def build(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        return builder.fadd(*args) if isinstance(a.dtype, types.Float) else builder.add(*args)
-
-    return a(a, b), build
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _max(_: Any, a: Any, b: Any) -> Any:
-    def build(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        compare = builder.fcmp_ordered if isinstance(a.dtype, types.Float) else builder.icmp_unsigned
-        return builder.select(compare(">", *args), *args)
-
-    return a(a, b), build
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _where_equal(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
-    def build(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        return builder.select(builder.icmp_signed("==", args[0], args[1]), args[2], args[3])
-
-    return then(a, b, then, otherwise), build
+_load = loader(LANES, stride=LANES)
 
 
 @kernel
@@ -126,14 +61,6 @@ def _plan(leftmost: Ints) -> tuple[Ints, int]:
 
 
 @kernel
-def _aligned_zeros(rows: int, like: Array) -> Array:
-    """Rows of lanes that start on a cache line, since a vector that straddles two is slow to store."""
-    flat = np.zeros(rows * LANES + 64, like.dtype)
-    skip = (-np.int64(flat.ctypes.data) & 63) // like.itemsize
-    return flat[skip : skip + rows * LANES]
-
-
-@kernel
 def best_gains(
     paths: Ints,
     starts: Ints,
@@ -156,13 +83,13 @@ def best_gains(
     width, nodes = 0, len(labels)
     for block in range(len(owners)):
         width = max(width, column_starts[block + 1] - column_starts[block] + 1)
-    subtrees = _aligned_zeros(width, equal_gain)  # The query's current subtree against each of the block's.
-    table, zero = _aligned_zeros(width, equal_gain), _load(subtrees, 0)
+    subtrees = aligned_zeros(width * LANES, equal_gain)  # The query's current subtree against each of the block's.
+    table, zero = aligned_zeros(width * LANES, equal_gain), _load(subtrees, 0)
     for query in queries:
         keys, leftmost = postorder(paths[starts[query] : starts[query + 1]])
         steps, alive = _plan(leftmost)
         if len(table) < alive * width * LANES:
-            table = _aligned_zeros(alive * width, equal_gain)
+            table = aligned_zeros(alive * width * LANES, equal_gain)
         own_labels = np.empty((len(keys), LANES), np.int32)
         for node in range(len(keys)):
             found = min(int(np.searchsorted(known_keys, keys[node])), len(known_keys) - 1)
@@ -171,7 +98,11 @@ def best_gains(
             first, spec = node_starts[block], columns[column_starts[block] : column_starts[block + 1]]
             for step in range(len(steps)):
                 node = steps[step, 0]
-                above, before, row = steps[step, 1] * width + 1, steps[step, 2] * width, steps[step, 3] * width + 1
+                above, before, row = (
+                    steps[step, 1] * width + 1,
+                    steps[step, 2] * width,
+                    steps[step, 3] * width + 1,
+                )
                 left = diagonal = zero
                 if before < 0:
                     level = keys[node] & LEVEL_BITS
@@ -183,20 +114,20 @@ def best_gains(
                         up = _load(table, above + column)
                         if back == 0:  # Both are whole subtrees: their roots may be mapped to each other.
                             unequal = _load(unequal_gain, level * nodes + first + other)
-                            gain = _where_equal(label, _load(labels, first + other), equal, unequal)
-                            left = _max(left, _max(up, _add(diagonal, gain)))
-                            _store(subtrees, other, left)
+                            gain = where_equal(label, _load(labels, first + other), equal, unequal)
+                            left = maximum(left, maximum(up, add(diagonal, gain)))
+                            store(subtrees, other, left)
                         else:
-                            left = _max(left, _max(up, _load(subtrees, other)))
-                        _store(table, row + column, left)
+                            left = maximum(left, maximum(up, _load(subtrees, other)))
+                        store(table, row + column, left)
                         diagonal = up
                 else:
                     for column in range(len(spec)):
                         other, back, opens = spec[column, 0], spec[column, 1], spec[column, 2]
-                        best = _add(_load(table, before + back), _load(subtrees, other))
-                        best = _max(best, _load(table, above + column))
-                        left = best if opens else _max(left, best)
-                        _store(table, row + column, left)
+                        best = add(_load(table, before + back), _load(subtrees, other))
+                        best = maximum(best, _load(table, above + column))
+                        left = best if opens else maximum(left, best)
+                        store(table, row + column, left)
             root = (node_starts[block + 1] - first - 1) * LANES
             for lane in range(LANES):
                 if owners[block, lane] >= 0:

@@ -1,0 +1,99 @@
+"""A model on disk: `manifest.json` and the arrays that it names. No file in it can run code."""
+
+import hashlib
+import io
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from patentcat.arrays import Array
+from patentcat.errors import BundleError
+from patentcat.model import Model
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+
+def write_bundle(model: Model, folder: Path) -> None:
+    """Write into an existing folder. Equal arrays share one file, named by its checksum."""
+    checksums: dict[str, str] = {}
+
+    def save(array: Array) -> str:
+        buffer = io.BytesIO()
+        np.save(buffer, array, allow_pickle=False)
+        checksum = hashlib.sha256(buffer.getbuffer()).hexdigest()
+        name = f"{checksum[:16]}.npy"
+        if name not in checksums:
+            checksums[name] = checksum
+            _write(folder / name, buffer.getbuffer())
+        return name
+
+    manifest = {"format": FORMAT, **model.model_dump(mode="json", context=save), "checksums": checksums}
+    entries = {**manifest, "manifest_checksum": _checksum(manifest)}
+    lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items())
+    _write(folder / MANIFEST, f"{{\n{lines}\n}}\n".encode())
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    """The manifest, once it is known to be whole and of a format that this release reads."""
+    try:
+        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+        format_version = int(manifest["format"])
+    except FileNotFoundError:
+        raise _damaged(folder, f"{MANIFEST} is missing") from None
+    except (ValueError, LookupError, TypeError):
+        raise _damaged(folder, f"{MANIFEST} is not a patentcat manifest, or is cut short") from None
+    if format_version > FORMAT:
+        raise BundleError(
+            f"The bundle {folder} has format {format_version}, newer than this release reads ({FORMAT})."
+            " Upgrade patentcat."
+        )
+    if manifest.pop("manifest_checksum", None) != _checksum(manifest):
+        raise _damaged(folder, f"{MANIFEST} does not match its checksum")
+    return manifest
+
+
+def read_bundle(folder: Path) -> Model:
+    manifest = read_manifest(folder)
+    arrays = {name: _read_array(folder, name, checksum) for name, checksum in manifest.pop("checksums").items()}
+    del manifest["format"]
+    try:
+        return Model.model_validate(manifest, context=arrays)
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        raise BundleError(
+            f"The bundle {folder} has a part that this release does not know"
+            f" ({'.'.join(map(str, first['loc']))}: {first['msg']}). Upgrade patentcat."
+        ) from None
+
+
+def _read_array(folder: Path, name: str, checksum: str) -> Array:
+    path = folder / Path(name).name
+    try:
+        content = path.read_bytes()
+    except FileNotFoundError:
+        raise _damaged(folder, f"{name} is missing") from None
+    if hashlib.sha256(content).hexdigest() != checksum:
+        raise _damaged(folder, f"{name} does not match its checksum")
+    array: Array = np.load(io.BytesIO(content), allow_pickle=False)
+    return array
+
+
+def _checksum(manifest: dict[str, Any]) -> str:
+    """Over the content, not the bytes, so that a change of line ends in transit does no harm."""
+    return hashlib.sha256(json.dumps(manifest).encode()).hexdigest()
+
+
+def _damaged(folder: Path, cause: str) -> BundleError:
+    return BundleError(f"The bundle {folder} is damaged: {cause}. Copy it again, or retrain.")
+
+
+def _write(path: Path, content: bytes | memoryview) -> None:
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())

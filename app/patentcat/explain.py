@@ -1,0 +1,163 @@
+"""Why a patent got its class. Each word and code is left out in turn, and the model itself says what that costs."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from typing_extensions import TypedDict
+
+from patentcat.arrays import Floats
+from patentcat.matrix import repeat_row
+from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
+from patentcat.taxonomy.scheme import installed_scheme
+from patentcat.views.base import Batch, Features, View, pattern_of
+from patentcat.views.distances import Distances, overlaps
+from patentcat.views.words import normalise, scan
+
+if TYPE_CHECKING:
+    from patentcat.model import Model
+
+MOST_REASONS = 10
+MOST_PROTOTYPES = 3
+MOST_TRIED = 300
+"""Only this many of a patent's words, and of its codes, are tried: the first ones."""
+_CHARACTERS_READ = 20_000
+
+
+class WordReason(TypedDict):
+    word: str
+    weight: float
+    """The fall in the class's log-odds when this is left out."""
+
+
+class CodeReason(TypedDict):
+    code: str
+    title: str | None
+    weight: float
+
+
+class NearPrototype(TypedDict):
+    id: str | None
+    labels: list[str]
+    scheme: str
+    distance: float
+    shared: list[str]
+    only_in_patent: list[str]
+    only_in_prototype: list[str]
+
+
+class Explanation(TypedDict):
+    label: str
+    words: list[WordReason]
+    codes: list[CodeReason]
+    prototypes: list[NearPrototype]
+
+
+def explain_patent(model: "Model", patent: Patent, column: int) -> Explanation:
+    """The reasons for class number `column`."""
+    read: set[str] = {field for view in model.ensemble.views for field in view.fields}
+    texts: dict[str, str] = {
+        name: normalise(getattr(patent, name)[:_CHARACTERS_READ]) for name in TEXT_FIELDS if name in read
+    }
+    patent = patent._replace(**texts)  # type: ignore[arg-type]
+    whole = Batch([patent], model.trees)
+
+    def weigh(variants: dict[str, Patent], fields: Sequence[str]) -> list[tuple[str, float]]:
+        batch = _Variants([patent, *variants.values()], whole, pattern_of(fields))
+        odds = _log_odds(model.ensemble.scores(batch), column, model.multi_label)
+        falls = sorted(zip(variants, (odds[0] - odds[1:]).tolist(), strict=True), key=lambda pair: -pair[1])
+        return [(name, round(fall, 4)) for name, fall in falls[:MOST_REASONS] if fall > 5e-5]
+
+    def title(code: str) -> str | None:
+        installed = installed_scheme()
+        return (installed and installed.title(code)) or model.trees.scheme.title(code) or None
+
+    words, codes = (
+        weigh(_without_words(patent, texts), TEXT_FIELDS),
+        weigh(_without_codes(patent), CODE_FIELDS),
+    )
+    return {
+        "label": model.classes[column],
+        "words": [{"word": word, "weight": weight} for word, weight in words],
+        "codes": [{"code": code, "title": title(code), "weight": weight} for code, weight in codes],
+        "prototypes": _nearest(whole, model.ensemble.views),
+    }
+
+
+class _Variants(Batch):
+    """Copies of one patent that differ in some fields. Views that don't read those, or are slow, run once."""
+
+    def __init__(self, variants: list[Patent], whole: Batch, changed: int) -> None:
+        super().__init__(variants, whole.trees)
+        self._whole, self._changed = whole, changed
+        # Leaving out the last code must not switch to the fusion for patents that have none.
+        self.present = whole.present.repeat(len(variants))
+
+    def features(self, view: View) -> Features:
+        return self.once(view.key, self._maker(view))
+
+    def _maker(self, view: View) -> Callable[[], Features]:
+        matrix, known = self._whole.features(view)
+        if view.pattern & self._changed and known[0] and not view.slow:
+            return lambda: Features(view.features(self).matrix, known.repeat(len(self)))
+        return lambda: Features(repeat_row(matrix, len(self)), known.repeat(len(self)))
+
+
+def _without_words(patent: Patent, texts: dict[str, str]) -> dict[str, Patent]:
+    """For each word, as first written, the patent without it in any of its forms."""
+    words, whole, ends = scan(list(texts.values()), _CHARACTERS_READ), "".join(texts.values()), [0]
+    for text in texts.values():
+        ends.append(ends[-1] + len(text))
+    places: dict[int, list[tuple[int, int]]] = {}
+    for key, (begin, _, end) in zip(words.keys.tolist(), words.spans.tolist(), strict=True):
+        places.setdefault(key, []).append((begin, end))
+    variants = {}
+    for spans in list(places.values())[:MOST_TRIED]:
+        rest = whole
+        for begin, end in spans:
+            rest = rest[:begin] + " " * (end - begin) + rest[end:]
+        fields = {name: rest[ends[at] : ends[at + 1]] for at, name in enumerate(texts)}
+        variants[whole[slice(*spans[0])]] = patent._replace(**fields)  # type: ignore[arg-type]
+    return variants
+
+
+def _without_codes(patent: Patent) -> dict[str, Patent]:
+    return {
+        code: patent._replace(
+            cpc=tuple(other for other in patent.cpc if other != code),
+            ipc=tuple(other for other in patent.ipc if other != code),
+        )
+        for code in (patent.cpc + patent.ipc)[:MOST_TRIED]
+    }
+
+
+def _log_odds(logits: Floats, column: int, multi_label: bool) -> Floats:
+    if multi_label:
+        return logits[:, column]
+    odds: Floats = logits[:, column] - np.logaddexp.reduce(np.delete(logits, column, axis=1), axis=1)
+    return odds
+
+
+def _nearest(whole: Batch, views: Sequence[View]) -> list[NearPrototype]:
+    found: list[tuple[float, NearPrototype]] = []
+    for view in views:
+        if not (isinstance(view, Distances) and whole.features(view).known[0]):
+            continue
+        paths, codes = whole.paths(view.fields), dict.fromkeys(whole.codes(view.fields)[0])
+        distances, likeness = view.edit_distances(paths)[0], overlaps(view.edit_distances, paths)[0]
+        for at in np.argsort(-likeness, kind="stable")[:MOST_PROTOTYPES]:
+            prototype = view.prototypes[at]
+            near: NearPrototype = {
+                "id": prototype.id,
+                "labels": list(prototype.labels),
+                "scheme": "+".join(view.fields),
+                "distance": float(distances[at]),
+                "shared": [code for code in codes if code in prototype.codes],
+                "only_in_patent": [code for code in codes if code not in prototype.codes],
+                "only_in_prototype": [code for code in prototype.codes if code not in codes],
+            }
+            found.append((likeness[at], near))
+    best: dict[object, NearPrototype] = {}
+    for _, near in sorted(found, key=lambda pair: -pair[0]):
+        best.setdefault(near["id"] or id(near), near)
+    return list(best.values())[:MOST_PROTOTYPES]

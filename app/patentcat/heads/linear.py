@@ -1,0 +1,55 @@
+"""Scores as a weighted sum of features."""
+
+from typing import Literal
+
+import numpy as np
+
+from patentcat.arrays import Floats, Ints
+from patentcat.jit import kernel
+from patentcat.lanes import add, loader, store, times
+from patentcat.matrix import Matrix, as_rows
+from patentcat.part import Part, Stored
+
+LANES = 16
+_load = loader(LANES, stride=1)
+_NO_FOCUS = np.frombuffer(b"", np.float32)
+
+
+class Linear(Part):
+    kind: Literal["linear"] = "linear"
+    weights: Stored
+    """[feature, class], flat, then `LANES` zeros so that a vector can be read from any place."""
+    bias: Stored
+    focus: Stored | None = None
+    """If set, the sum is divided by `sqrt(1 + features**2 @ focus)`: a norm in which telling features count most."""
+
+    @classmethod
+    def of(cls, weights: Floats, bias: Floats, focus: Floats | None = None) -> "Linear":
+        flat = np.zeros(weights.size + LANES, np.float32)
+        flat[: weights.size].reshape(weights.shape)[:] = weights
+        return cls(weights=flat, bias=bias.astype(np.float32), focus=focus)
+
+    def scores(self, features: Matrix) -> Floats:
+        values, columns, starts, _ = as_rows(features)
+        focus = _NO_FOCUS if self.focus is None else self.focus
+        return _scores(values, columns, starts, self.weights, self.bias, focus)
+
+
+@kernel
+def _scores(values: Floats, columns: Ints, starts: Ints, weights: Floats, bias: Floats, focus: Floats) -> Floats:
+    classes = len(bias)
+    out, sums = np.empty((len(starts) - 1, classes), np.float32), np.zeros(classes + LANES, np.float32)
+    zero = _load(sums, 0)
+    for row in range(len(out)):
+        own, own_columns = values[starts[row] : starts[row + 1]], columns[starts[row] : starts[row + 1]]
+        for first in range(0, classes, LANES):
+            total = zero
+            for at in range(len(own)):
+                total = add(total, times(_load(weights, own_columns[at] * classes + first), own[at]))
+            store(sums, first // LANES, total)
+        square = np.float32(1)
+        for at in range(len(own) if len(focus) else 0):
+            square += own[at] * own[at] * focus[own_columns[at]]
+        for column in range(classes):
+            out[row, column] = sums[column] / np.sqrt(square) + bias[column]
+    return out

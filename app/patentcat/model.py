@@ -1,0 +1,135 @@
+"""A trained model: patents in, predictions out."""
+
+import json
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from patentcat.arrays import Array, Floats
+from patentcat.errors import InputError, did_you_mean
+from patentcat.explain import explain_patent
+from patentcat.fusion import probabilities
+from patentcat.learners import Ensemble, consult
+from patentcat.part import Part, Stored
+from patentcat.patent import Patent
+from patentcat.predictions import Predictions
+from patentcat.taxonomy.scheme import Scheme, installed_scheme
+from patentcat.taxonomy.trees import CodeTrees
+from patentcat.views.base import Batch, with_abstract
+
+_CHUNK = 256
+"""Patents scored at once: few enough that their features stay in the processor's cache."""
+
+
+class Model(Part):
+    name: str
+    version: int
+    classes: tuple[str, ...]
+    multi_label: bool
+    thresholds: tuple[float, ...]
+    """The least probability at which each class is among a patent's `labels`."""
+    recipe: dict[str, Any]
+    seed: int
+    data: dict[str, Any]
+    """What it was trained on: counts and a fingerprint."""
+    scores: dict[str, Any]
+    seen: Stored
+    """The sorted `Patent.fingerprints` of the training patents."""
+    codes: Stored
+    """The training patents' symbols, and the part of the scheme that the model uses: see `pack_codes`."""
+    ensemble: Ensemble
+
+    def classify(
+        self,
+        patents: Iterable[Patent | Mapping[str, Any]],
+        *,
+        top_k: int | None = None,
+        breakdown: bool = True,
+        explain: bool = False,
+        thresholds: Mapping[str, float] | None = None,
+    ) -> list[dict[str, Any]]:
+        """A result for each patent, in order. One with nothing to classify gets `id` and `error` instead."""
+        if isinstance(patents, Mapping | Patent | str):
+            raise InputError("classify takes a list of patents. For one patent, write classify([patent]).")
+        records = [patent if isinstance(patent, Patent) else Patent.from_fields(patent) for patent in patents]
+        return self.predict(records, breakdown=breakdown, explain=explain, thresholds=thresholds).results(top_k)
+
+    def predict(
+        self,
+        patents: Sequence[Patent],
+        *,
+        breakdown: bool = False,
+        explain: bool = False,
+        thresholds: Mapping[str, float] | None = None,
+        batch: type[Batch] = Batch,
+    ) -> Predictions:
+        """As `classify`, but as arrays and columns. Training passes a kind of batch that caches on disk."""
+        patents = [with_abstract(patent.settled(self)) for patent in patents]
+        members, shape = list(self.ensemble.members.values()), (len(patents), len(self.classes))
+        fused, known = np.empty(shape), np.empty((len(members), len(patents)), np.bool_)
+        views = np.empty((len(members), *shape)) if breakdown else None
+        for start in range(0, len(patents), _CHUNK):
+            rows = slice(start, start + _CHUNK)
+            opinions = consult(members, batch(patents[rows], self.trees))
+            fused[rows] = probabilities(self.ensemble.fuse(opinions), self.multi_label)
+            known[:, rows] = opinions.known
+            if views is not None:
+                views[:, rows] = probabilities(self.ensemble.calibration.logits(opinions), self.multi_label)
+        fused[~known.any(axis=0)] = np.nan
+        explanations = None
+        if explain:
+            explanations = [
+                None if np.isnan(row[0]) else explain_patent(self, patent, int(row.argmax()))
+                for patent, row in zip(patents, fused, strict=True)
+            ]
+        return Predictions(self, patents, fused, self._thresholds(thresholds), known, views, explanations)
+
+    def warm_up(self) -> None:
+        """Build tables and compile kernels now, so that no request waits for them."""
+        self.predict([Patent(title="patent", cpc=("A61B5/00",), ipc=("A61B5/00",))], breakdown=True)
+        for view in self.ensemble.views:
+            view.warm_up()
+
+    def has_seen(self, patent: Patent) -> bool:
+        """Whether the model was trained on this publication, its family or the same text."""
+        return any(mark in self._seen for mark in patent.fingerprints())
+
+    def __contains__(self, symbol: object) -> bool:
+        """Whether a code is known to exist, from the training patents or from the scheme."""
+        return symbol in self._codes[0] or symbol in self._codes[1] or symbol in (installed_scheme() or ())
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name}@{self.version}: {len(self.classes)} classes>"
+
+    __str__ = __repr__
+
+    @cached_property
+    def trees(self) -> CodeTrees:
+        return CodeTrees(self._codes[1])
+
+    @cached_property
+    def _seen(self) -> frozenset[int]:
+        return frozenset(self.seen.tolist())
+
+    @cached_property
+    def _codes(self) -> tuple[frozenset[str], Scheme]:
+        symbols, titles, parents = json.loads(zlib.decompress(self.codes.tobytes()))
+        return frozenset(symbols), Scheme(titles, parents)
+
+    def _thresholds(self, overrides: Mapping[str, float] | None) -> Floats:
+        thresholds = np.array(self.thresholds)
+        for name, value in (overrides or {}).items():
+            if name not in self.classes:
+                raise InputError(f"{self.name} has no class {name!r}.{did_you_mean(name, self.classes)}")
+            if not 0 <= value <= 1:
+                raise InputError(f"The threshold for {name!r} must be from 0 to 1, not {value}.")
+            thresholds[self.classes.index(name)] = value
+        return thresholds
+
+
+def pack_codes(symbols: Iterable[str], scheme: Scheme) -> Array:
+    """Compressed JSON: the symbols, then the scheme's titles and its parents."""
+    return np.frombuffer(zlib.compress(json.dumps([sorted(symbols), scheme.titles, scheme.parents]).encode()), "B")

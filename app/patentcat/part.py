@@ -1,0 +1,30 @@
+"""The base of all that a bundle stores. A part's fields are its stored form: JSON values, arrays, other parts.
+
+Changing a field, or what a part computes from its fields, changes the bundle format: see docs/bundles.md.
+"""
+
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
+
+from patentcat.arrays import Array
+
+
+def _load(value: str | Array, info: ValidationInfo) -> Array:
+    array = np.ascontiguousarray(info.context[value] if isinstance(value, str) and info.context else value).view()
+    array.flags.writeable = False  # As mapped files are; so each kernel is compiled for one type of array.
+    return array
+
+
+def _save(array: Array, info: SerializationInfo[Any]) -> str:
+    name: str = info.context(array)
+    return name
+
+
+Stored = Annotated[Array, PlainValidator(_load), PlainSerializer(_save)]
+"""An array that the manifest names by its file. The context maps names to arrays, or is a function that saves."""
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)

@@ -1,0 +1,105 @@
+"""The folder of bundles: `NAME/VERSION/`. The starter model stands behind it, unless it has one of that name."""
+
+import re
+import shutil
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+
+from patentcat.bundle import MANIFEST, read_bundle, write_bundle
+from patentcat.errors import InputError, UnknownModelError, did_you_mean
+from patentcat.model import Model
+from patentcat.settings import Settings
+
+STARTER = "biomedical"
+_NAME = re.compile(r"\w[\w.-]{0,99}")
+_VERSION = re.compile(r"[1-9][0-9]{0,8}")
+_PACKAGE = Path(__file__).parent
+_STARTER_HOME = _PACKAGE / "starter" if (_PACKAGE / "starter").is_dir() else _PACKAGE.parents[1] / "models"
+
+
+def check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise InputError(f"{name!r} cannot name a model. Use letters, digits, '_', '-' and '.', 100 at most.")
+
+
+class Store:
+    def __init__(self, root: Path, default: str | None = None) -> None:
+        self.root, self._default = root, default
+
+    def names(self) -> list[str]:
+        own = [path.name for path in self.root.iterdir()] if self.root.is_dir() else []
+        return sorted(name for name in {*own, STARTER} if self.versions(name))
+
+    def versions(self, name: str) -> list[int]:
+        return _versions(self._home(name)) if _NAME.fullmatch(name) else []
+
+    def folder(self, name: str, version: int) -> Path:
+        return self._home(name) / str(version)
+
+    def resolve(self, reference: str | None) -> tuple[str, int]:
+        """`NAME@VERSION`; `NAME` for its newest version; None for the default model."""
+        name, at, version = (reference or self.default_model()).partition("@")
+        versions = self.versions(name)
+        if not versions:
+            names = self.names()
+            raise UnknownModelError(
+                f"There is no model {name!r}.{did_you_mean(name, names)} The models are: {', '.join(names)}."
+            )
+        if at and not (_VERSION.fullmatch(version) and int(version) in versions):
+            listed = ", ".join(map(str, versions))
+            raise UnknownModelError(f"{name} has no version {version!r}. Its versions are: {listed}.")
+        return name, int(version) if at else versions[-1]
+
+    def default_model(self) -> str:
+        """The one that the settings name; else the user's only model; else the starter."""
+        own = [] if self._default else [name for name in self.names() if name != STARTER]
+        if len(own) > 1:
+            raise InputError(f"Name a model, or set PATENTCAT_MODEL. The models are: {', '.join(self.names())}.")
+        return self._default or (own[0] if own else STARTER)
+
+    def load(self, name: str, version: int) -> Model:
+        return read_bundle(self.folder(name, version)).model_copy(update={"name": name, "version": version})
+
+    def publish(self, model: Model, add_papers: Callable[[Model, Path], None] | None = None) -> Model:
+        """Store the model as the next version of its name. `add_papers` writes what else goes in the folder.
+
+        It appears by one rename, which fails if another training took that number first.
+        """
+        check_name(model.name)
+        home = self.root / model.name
+        draft = home / f".draft-{uuid.uuid4().hex}"
+        draft.mkdir(parents=True)
+        try:
+            while True:
+                model = model.model_copy(update={"version": max(_versions(home), default=0) + 1})
+                write_bundle(model, draft)
+                if add_papers:
+                    add_papers(model, draft)
+                try:
+                    draft.rename(home / str(model.version))
+                except OSError:
+                    if model.version not in _versions(home):
+                        raise
+                else:
+                    return model
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def _home(self, name: str) -> Path:
+        own = self.root / name
+        return _STARTER_HOME / name if name == STARTER and not _versions(own) else own
+
+
+def load(model: str | Path | None = None, models: str | Path | None = None) -> Model:
+    """Open a model by `name`, by `name@version`, or by its bundle's folder. `models` is the folder of bundles."""
+    if isinstance(model, Path) or (model and (Path(model).name != model or Path(model, MANIFEST).is_file())):
+        return read_bundle(Path(model))
+    settings = Settings.read(models=models)
+    store = Store(settings.models, settings.model)
+    return store.load(*store.resolve(model))
+
+
+def _versions(home: Path) -> list[int]:
+    entries = home.iterdir() if home.is_dir() else ()
+    return sorted(int(path.name) for path in entries if _VERSION.fullmatch(path.name))

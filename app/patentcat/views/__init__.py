@@ -1,0 +1,11 @@
+"""Views turn patents into numbers. The same code serves training and classifying."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from patentcat.views.distances import Distances
+from patentcat.views.encoder import Encoder
+from patentcat.views.terms import Terms
+
+AnyView = Annotated[Terms | Distances | Encoder, Field(discriminator="kind")]

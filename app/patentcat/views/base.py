@@ -1,0 +1,107 @@
+"""What a view is, and the batch of patents in which views share their work."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from patentcat.arrays import Bools, Floats, Ints, Ragged
+from patentcat.matrix import Matrix
+from patentcat.part import Part
+from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
+from patentcat.taxonomy.trees import CodeTrees
+from patentcat.views.transformer import Transformer
+from patentcat.views.words import Words, normalise, scan
+
+T = TypeVar("T")
+FieldName = Literal["title", "abstract", "claims", "description", "cpc", "ipc"]
+FIELD_BITS = {name: 1 << bit for bit, name in enumerate(TEXT_FIELDS + CODE_FIELDS)}
+"""A set of fields is a *pattern*: the sum of their bits."""
+_STAND_IN_CHARACTERS = 1500
+
+
+def pattern_of(fields: Iterable[str]) -> int:
+    return sum(FIELD_BITS[name] for name in set(fields))
+
+
+def with_abstract(patent: Patent) -> Patent:
+    """Where there is no abstract, the opening of the claims or of the description stands in for it."""
+    if patent.abstract or not (text := patent.claims or patent.description):
+        return patent
+    return patent._replace(abstract=text[:_STAND_IN_CHARACTERS])
+
+
+class Features(NamedTuple):
+    matrix: Matrix
+    known: Bools
+    """False where the view recognised nothing in the patent. That row of the matrix is zero."""
+
+
+class View(Part):
+    key: str
+    """Equal for views of one model that give equal features."""
+    fields: tuple[FieldName, ...]
+    slow: ClassVar[bool] = False
+    """Too slow to run again for each word of a patent, as explanations do."""
+
+    @cached_property
+    def pattern(self) -> int:
+        return pattern_of(self.fields)
+
+    @abstractmethod
+    def features(self, batch: "Batch") -> Features: ...
+
+    def warm_up(self) -> None:
+        """Compile what only rare patents need."""
+
+
+class Batch:
+    """Patents, with all that has been worked out from them, so that nothing is worked out twice."""
+
+    def __init__(self, patents: Sequence[Patent], trees: CodeTrees) -> None:
+        self.patents, self.trees = patents, trees
+        self._kept: dict[Hashable, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.patents)
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self._kept:
+            self._kept[key] = compute()
+        value: T = self._kept[key]
+        return value
+
+    def features(self, view: View) -> Features:
+        return self.once(view.key, lambda: view.features(self))
+
+    @cached_property
+    def present(self) -> Ints:
+        """The pattern of the fields that each patent has."""
+        filled = np.array([bool(field) for patent in self.patents for field in patent[1:7]], np.bool_)
+        return np.packbits(filled.reshape(-1, len(FIELD_BITS)), axis=1, bitorder="little")[:, 0].astype(np.int64)
+
+    def codes(self, fields: Sequence[str]) -> list[tuple[str, ...]]:
+        cpc, ipc = "cpc" in fields, "ipc" in fields
+        return [patent.cpc * cpc + patent.ipc * ipc for patent in self.patents]
+
+    def paths(self, fields: tuple[str, ...]) -> Ragged:
+        return self.once(("paths", fields), lambda: self.trees.paths(self.codes(fields)))
+
+    def texts(self, fields: Sequence[str]) -> list[str]:
+        """The fields' text, a line each. The text of a field of codes is their titles in the scheme."""
+        columns = [[getattr(patent, name) for patent in self.patents] for name in fields if name in TEXT_FIELDS]
+        if "cpc" in fields or "ipc" in fields:
+            columns.append([self.trees.titles(codes) for codes in self.codes(fields)])
+        return ["\n".join(lines) for lines in zip(*columns, strict=True)]
+
+    def words(self, fields: tuple[str, ...], limit: int) -> Words:
+        def compute() -> Words:
+            # No language's words average 20 characters, so the cut only spares reading what is past the limit.
+            return scan([normalise(text[: 20 * limit]) for text in self.texts(fields)], limit)
+
+        return self.once(("words", fields, limit), compute)
+
+    def encode(self, transformer: Transformer, fields: tuple[str, ...], tokens: int) -> Floats:
+        return transformer.encode([text.strip() for text in self.texts(fields)], tokens)

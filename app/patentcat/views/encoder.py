@@ -1,0 +1,41 @@
+"""A patent's text as the vector that a pretrained sentence encoder gives it."""
+
+from functools import cached_property
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from patentcat.errors import BundleError
+from patentcat.part import Stored
+from patentcat.settings import Settings
+from patentcat.views.base import Batch, Features, View
+from patentcat.views.transformer import Transformer, load_transformer
+
+
+class Encoder(View):
+    kind: Literal["encoder"] = "encoder"
+    slow: ClassVar[bool] = True
+    source: str
+    revision: str | None
+    checksum: str
+    tokens: int
+    centre: Stored
+    """Taken from each vector: what the patents of one field share says nothing about their classes."""
+
+    @cached_property
+    def transformer(self) -> Transformer:
+        source = str(Settings.read().encoder_folder or self.source)
+        transformer = load_transformer(source, self.revision)
+        if transformer.checksum != self.checksum:
+            raise BundleError(
+                f"The encoder at {source} is not the one this model was trained with ({self.source})."
+                " Set PATENTCAT_ENCODER_FOLDER to a copy of that one, or retrain."
+            )
+        return transformer
+
+    def features(self, batch: Batch) -> Features:
+        vectors = batch.encode(self.transformer, self.fields, self.tokens)
+        known = np.count_nonzero(vectors, axis=1) > 0
+        vectors = vectors - self.centre
+        vectors *= known[:, None] / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+        return Features(vectors, known)
