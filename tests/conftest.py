@@ -1,10 +1,20 @@
+import random
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from patentcat.patent import Patent
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+TOPICS = {
+    "battery": ("cathode anode electrolyte lithium separator charging cell electrode", "H01M", (4, 10, 50)),
+    "solar": ("photovoltaic sunlight panel wafer junction tracker inverter module", "H02S", (20, 30, 40)),
+    "wind": ("rotor blade nacelle tower turbine pitch yaw gearbox", "F03D", (1, 7, 13)),
+}
+COMMON = ["system", "control", "housing", "sensor", "power", "energy", "output", "signal", "unit", "assembly", "frame", "support", "layer", "surface"]
 
 
 @pytest.fixture(scope="session")
@@ -14,3 +24,67 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("the real patents in ../shared/data are not here")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_folders(tmp_path_factory):
+    """Keep the tests away from the user's installed scheme and cached vectors."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("platformdirs.user_data_path", lambda name, home=tmp_path_factory.mktemp("data"): home / name)
+        patch.setattr("platformdirs.user_cache_path", lambda name, home=tmp_path_factory.mktemp("cache"): home / name)
+        yield
+
+
+@pytest.fixture(scope="session")
+def invent():
+    """`invent(count, seed)` gives labelled patents on three topics, with a few words of another topic as noise."""
+
+    def patents(count, seed=0, *, most_labels=1):
+        rng, names = random.Random(seed), list(TOPICS)
+        made = []
+        for number in range(count):
+            labels = dict.fromkeys([names[number % 3], *rng.sample(names, rng.randrange(most_labels))])
+            words = [word for label in labels for word in rng.choices(TOPICS[label][0].split(), k=6)]
+            words += rng.choices(TOPICS[rng.choice(names)][0].split(), k=2) + rng.choices(COMMON, k=12)
+            codes = [
+                f"{TOPICS[label][1]}{rng.choice(TOPICS[label][2])}/{rng.randrange(2, 40, 2):02}"
+                for label in labels
+                for _ in range(rng.randrange(1, 4))
+            ]
+            fields = {
+                "id": f"XX{seed}{number:05}A1",
+                "title": f"{words[0]} {words[-1]}".capitalize(),
+                "abstract": " ".join(rng.sample(words, len(words))),
+                "cpc": [*codes, "Y02E10/00"],
+                "ipc": codes[:2],
+                "labels": list(labels),
+            }
+            made.append(Patent.from_fields(fields))
+        return made
+
+    return patents
+
+
+@pytest.fixture(scope="session")
+def train_on():
+    """`train_on(patents, recipe)` gives the `Trained` result of a model named `energy`."""
+    from patentcat.taxonomy.scheme import NO_SCHEME
+    from patentcat_training.dataset import Dataset
+    from patentcat_training.recipe import Recipe
+    from patentcat_training.train import train
+
+    def trained(patents, recipe="default", *, scheme=NO_SCHEME, name="energy", seed=0):
+        return train(Dataset.of(patents, scheme), Recipe.read(recipe), name=name, scheme=scheme, seed=seed)
+
+    return trained
+
+
+@pytest.fixture(scope="session")
+def model(invent, train_on):
+    """A small model with the classes battery, solar and wind."""
+    return train_on(invent(60)).model
+
+
+@pytest.fixture(scope="session")
+def multi_label_model(invent, train_on):
+    return train_on(invent(90, most_labels=2)).model

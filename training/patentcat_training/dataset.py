@@ -1,0 +1,138 @@
+"""Labelled patents as the arrays that fitting needs."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from patentcat.arrays import Floats, Ints
+from patentcat.errors import InputError
+from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
+from patentcat.taxonomy.scheme import Scheme
+from patentcat.views.base import with_abstract
+
+MOST_CLASSES = 5000
+MAIN_SHARE = 0.6
+"""With soft targets, the main label's share. The further labels share the rest."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    patents: list[Patent]
+    classes: tuple[str, ...]
+    multi_label: bool
+    """Whether a patent can be in several classes, or in none. Otherwise its first label is the one to predict."""
+    main: Ints
+    """Each patent's first label, or -1."""
+    groups: Ints
+    """Equal for patents of one family, number or text, which must stay in one fold."""
+    marks: list[list[int]]
+
+    @classmethod
+    def of(cls, patents: Sequence[Patent], scheme: Scheme, *, main_label: bool = False) -> Self:
+        """Unlabelled and empty patents are left out. With `main_label`, further labels only soften the target."""
+        known = _Known({code for patent in patents for code in patent.cpc + patent.ipc if "/" in code}, scheme)
+        usable = [
+            with_abstract(patent.settled(known))
+            for patent in patents
+            if patent.labels is not None and not patent.is_empty and (patent.labels or not main_label)
+        ]
+        labels = [patent.labels or () for patent in usable]
+        multi_label = not main_label and any(len(set(own)) != 1 for own in labels)
+        classes = tuple(sorted({label for own in labels for label in own[: None if multi_label else 1]}))
+        if not usable:
+            raise InputError("No patent has both a label and some text or codes to learn from.")
+        if len({frozenset(own[: None if multi_label else 1]) for own in labels}) < 2:
+            raise InputError(
+                f"All the patents are labelled {', '.join(classes) or 'with no category'}, so there is nothing to"
+                " tell apart. Add examples of another category, such as 'other'."
+            )
+        if len(classes) > MOST_CLASSES or (not multi_label and len(classes) == len(usable) > 20):
+            raise InputError(
+                f"{len(usable):,} patents have {len(classes):,} different labels, such as {classes[0]!r}."
+                f" Is that the right column? A model has at most {MOST_CLASSES:,} classes."
+            )
+        columns = {name: column for column, name in enumerate(classes)}
+        main = np.array([columns[own[0]] if own else -1 for own in labels])
+        marks = [patent.fingerprints() for patent in usable]
+        return cls(usable, classes, multi_label, main, _groups(marks), marks)
+
+    def __len__(self) -> int:
+        return len(self.patents)
+
+    def take(self, rows: Ints) -> Self:
+        patents, marks = [self.patents[row] for row in rows], [self.marks[row] for row in rows]
+        return replace(self, patents=patents, main=self.main[rows], groups=self.groups[rows], marks=marks)
+
+    def targets(self, *, soft: bool = False) -> Floats:
+        """[patent, class]"""
+        columns = {name: column for column, name in enumerate(self.classes)}
+        targets = np.zeros((len(self), len(self.classes)), np.float32)
+        for row, patent in enumerate(self.patents):
+            own = list({columns[label]: None for label in patent.labels or () if label in columns})
+            if self.multi_label or len(own) == 1:
+                targets[row, own] = 1
+            elif soft:
+                targets[row, own] = [MAIN_SHARE] + [(1 - MAIN_SHARE) / (len(own) - 1)] * (len(own) - 1)
+            else:
+                targets[row, own[0]] = 1
+        return targets
+
+    def class_sizes(self) -> dict[str, int]:
+        own_labels = ((patent.labels or ())[: None if self.multi_label else 1] for patent in self.patents)
+        sizes = Counter(label for own in own_labels for label in set(own))
+        return {name: sizes[name] for name in self.classes}
+
+    def warnings(self, given: Sequence[Patent]) -> list[str]:
+        """What the user should know about the labelled patents that this set was made of."""
+        warnings = []
+        if empty := sum(patent.is_empty for patent in given):
+            warnings.append(f"Left out for having neither text nor codes: {empty:,} patents.")
+        if unread := [patent for patent in self.patents if patent.warnings]:
+            example = f"{unread[0].id or 'the first'}: {unread[0].warnings[0]}"
+            warnings.append(f"Codes that could not be read in full: in {len(unread):,} patents ({example}).")
+        if tiny := [f"{name!r} ({size})" for name, size in self.class_sizes().items() if size < 3]:
+            more = f" and {len(tiny) - 20} more" if len(tiny) > 20 else ""
+            warnings.append(
+                f"Too few examples to learn or to score: {', '.join(tiny[:20])}{more}. Label five or more of each."
+            )
+        if self.multi_label:
+            several = sum(len(patent.labels or ()) > 1 for patent in self.patents)
+            warnings.append(
+                f"The model is multi-label: {several:,} patents have several labels and {(self.main < 0).sum():,} none."
+            )
+        return warnings
+
+    def summary(self) -> dict[str, Any]:
+        digest = hashlib.sha256()
+        for patent in self.patents:
+            digest.update(json.dumps(patent._replace(warnings=())).encode())
+        fields = {name: sum(bool(getattr(p, name)) for p in self.patents) for name in TEXT_FIELDS + CODE_FIELDS}
+        return {
+            "patents": len(self),
+            "class_sizes": self.class_sizes(),
+            "with_field": fields,
+            "fingerprint": digest.hexdigest(),
+        }
+
+
+@dataclass(frozen=True)
+class _Known:
+    symbols: set[str]
+    scheme: Scheme
+
+    def __contains__(self, symbol: object) -> bool:
+        return symbol in self.symbols or symbol in self.scheme
+
+
+def _groups(marks: list[list[int]]) -> Ints:
+    first: dict[int, int] = {}
+    links = np.array([(row, first.setdefault(mark, row)) for row, own in enumerate(marks) for mark in own])
+    graph = coo_array((np.ones(len(links)), tuple(links.reshape(-1, 2).T)), shape=(len(marks), len(marks)))
+    return connected_components(graph, directed=False)[1]

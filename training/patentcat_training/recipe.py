@@ -1,0 +1,72 @@
+"""Recipes: TOML files that name views, learners and a fusion."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import ValidationError, model_validator
+
+from patentcat.errors import InputError, did_you_mean
+from patentcat_training.members import EnsembleSpec
+from patentcat_training.views import AnyViewSpec
+from patentcat_training.views.encoder import EncoderSpec
+
+_BUILT_IN = Path(__file__).parent / "recipes"
+
+
+class Recipe(EnsembleSpec):
+    name: str
+    views: dict[str, AnyViewSpec]
+
+    @model_validator(mode="after")
+    def _check_views(self) -> Self:
+        for learner in self.leaves():
+            for name in learner.views.keys() - self.views.keys():
+                raise ValueError(
+                    f"a learner uses the view {name!r}, which is not defined.{did_you_mean(name, self.views)}"
+                )
+        return self
+
+    @classmethod
+    def read(cls, recipe: str | Path) -> Self:
+        """A built-in recipe by its name, or a file."""
+        try:
+            return cls.model_validate({"name": Path(recipe).stem, **_table(recipe)})
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))
+            raise InputError(f"The recipe {recipe}{place and f', at {place}'}: {first['msg']}") from None
+
+    def with_encoder(self, model: str) -> Self:
+        encoders = {name: view for name, view in self.views.items() if isinstance(view, EncoderSpec)}
+        if not encoders:
+            raise InputError(f"The recipe {self.name} has no encoder. Use --recipe accurate.")
+        changed = {name: view.model_copy(update={"model": model}) for name, view in encoders.items()}
+        return self.model_copy(update={"views": self.views | changed})
+
+
+def built_in_recipes() -> list[str]:
+    return sorted(path.stem for path in _BUILT_IN.glob("*.toml"))
+
+
+def _table(recipe: str | Path) -> dict[str, Any]:
+    names = built_in_recipes()
+    path = _BUILT_IN / f"{recipe}.toml" if recipe in names else Path(recipe)
+    if not path.is_file():
+        raise InputError(
+            f"There is no recipe {str(recipe)!r}.{did_you_mean(str(recipe), names)}"
+            f" Give a TOML file, or one of: {', '.join(names)}."
+        )
+    try:
+        table = tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"The recipe {recipe} is not TOML: {error}") from None
+    if (parent := table.pop("extends", None)) is None:
+        return table
+    if parent not in names:
+        raise InputError(f"The recipe {recipe} extends {parent!r}, which is not one of: {', '.join(names)}.")
+    inherited = _table(parent)
+    for part in ("views", "learners"):
+        if isinstance(own := table.get(part, {}), dict):
+            table[part] = {name: entry for name, entry in (inherited[part] | own).items() if entry is not False}
+    return inherited | table

@@ -1,0 +1,95 @@
+"""How good some predictions are."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from patentcat.arrays import Bools, Floats
+from patentcat.predictions import Predictions
+
+_BINS = 10
+
+
+def score(folds: Sequence[Predictions]) -> dict[str, Any]:
+    """Scores over labelled patents' predictions. A patent that got no label counts as wrong."""
+    model, labels = folds[0].model, [patent.labels or () for fold in folds for patent in fold.patents]
+    wanted = [own if model.multi_label else own[:1] for own in labels]
+    classes = [*model.classes, *sorted({label for own in wanted for label in own} - set(model.classes))]
+    unknown = ((0, 0), (0, len(classes) - len(model.classes)))
+    truth = indicators(wanted, classes)
+    chosen = np.pad(np.vstack([fold.chosen for fold in folds]), unknown)
+    probabilities = np.pad(np.vstack([fold.probabilities for fold in folds]), unknown)
+    answered = ~np.isnan(probabilities[:, 0])
+    hits, said, support = (truth & chosen).sum(axis=0), chosen.sum(axis=0), truth.sum(axis=0)
+    precision, recall, f1 = hits / said.clip(1), hits / support.clip(1), 2 * hits / (said + support).clip(1)
+    scores: dict[str, Any] = {
+        "patents": len(labels),
+        "abstained": int((~answered).sum()),
+        "accuracy": float((truth == chosen).all(axis=1).mean()),
+        "micro_f1": _micro_f1(truth, chosen),
+        "macro_f1": float(f1[said + support > 0].mean()) if f1.any() else 0.0,
+        "calibration_error": calibration_error(probabilities[answered], truth[answered], model.multi_label),
+        "classes": {
+            name: {"precision": float(p), "recall": float(r), "f1": float(f), "support": int(count)}
+            for name, p, r, f, count in zip(classes, precision, recall, f1, support, strict=True)
+        },
+    }
+    if all(fold.breakdown is not None for fold in folds):
+        scores["learners"] = _learners(folds, truth[:, : len(model.classes)])
+    return scores
+
+
+def indicators(labels: Sequence[Sequence[str]], classes: Sequence[str]) -> Bools:
+    columns = {name: column for column, name in enumerate(classes)}
+    table = np.zeros((len(labels), len(classes)), np.bool_)
+    for row, own in enumerate(labels):
+        table[row, [columns[label] for label in own if label in columns]] = True
+    return table
+
+
+def calibration_error(probabilities: Floats, truth: Bools, multi_label: bool) -> float:
+    """The mean gap between confidence and accuracy, in ten equal bins: of the likeliest class, or of every class."""
+    if not multi_label:
+        best = np.arange(len(truth)), probabilities.argmax(axis=1)
+        probabilities, truth = probabilities[best], truth[best]
+    bins = (probabilities.ravel() * _BINS).astype(int).clip(max=_BINS - 1)
+    return float(np.abs(np.bincount(bins, (probabilities - truth).ravel())).sum() / max(truth.size, 1))
+
+
+def _micro_f1(truth: Bools, chosen: Bools) -> float:
+    return float(2 * (truth & chosen).sum() / max(truth.sum() + chosen.sum(), 1))
+
+
+def _learners(folds: Sequence[Predictions], truth: Bools) -> dict[str, dict[str, float]]:
+    """Each learner's micro-F1 on the patents on which it did not abstain, and the share of those."""
+    pairs: dict[str, list[tuple[Bools, Bools]]] = {}
+    ends = np.cumsum([len(fold.patents) for fold in folds])
+    for fold, own_truth in zip(folds, np.split(truth, ends[:-1]), strict=True):
+        assert fold.breakdown is not None
+        for name, views, known in zip(fold.model.ensemble.members, fold.breakdown, fold.known, strict=True):
+            best = np.arange(views.shape[1]) == views.argmax(axis=1)[:, None]
+            chosen = views >= fold.thresholds if fold.model.multi_label else best
+            pairs.setdefault(name, []).append((own_truth[known], chosen[known]))
+    scores = {}
+    for name, own in pairs.items():
+        wanted, chosen = (np.vstack(side) for side in zip(*own, strict=True))
+        scores[name] = {"micro_f1": _micro_f1(wanted, chosen), "coverage": len(wanted) / len(truth)}
+    return scores
+
+
+def headline(scores: dict[str, Any], multi_label: bool) -> str:
+    first = f"Micro-F1 {scores['micro_f1']:.1%}" if multi_label else f"Accuracy {scores['accuracy']:.1%}"
+    abstained = f" {scores['abstained']:,} got no label, for want of evidence." if scores["abstained"] else ""
+    return (
+        f"{first}, macro-F1 {scores['macro_f1']:.1%}, calibration error {scores['calibration_error']:.3f},"
+        f" on {scores['patents']:,} patents.{abstained}"
+    )
+
+
+def class_table(scores: dict[str, Any]) -> list[list[str]]:
+    """A header, then a row for each class."""
+    return [["class", "patents", "precision", "recall", "F1"]] + [
+        [name, f"{own['support']:,}", *(f"{own[measure]:.1%}" for measure in ("precision", "recall", "f1"))]
+        for name, own in scores["classes"].items()
+    ]

@@ -1,0 +1,36 @@
+"""Encoder vectors kept on disk by a hash of their text, so that folds and retraining encode each text once."""
+
+import hashlib
+import sqlite3
+import threading
+from collections.abc import Sequence
+from contextlib import closing
+
+import numpy as np
+import platformdirs
+
+from patentcat.arrays import Floats
+from patentcat.views.transformer import Transformer
+
+_SAVED_EVERY = 500
+_encoding = threading.Lock()  # Folds run side by side and want the same texts.
+
+
+def cached_vectors(transformer: Transformer, texts: Sequence[str], tokens: int) -> Floats:
+    folder = platformdirs.user_cache_path("patentcat") / "vectors"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    keys = [hashlib.sha256(text.encode(errors="replace")).digest() for text in texts]
+    path = folder / f"{transformer.checksum[:16]}-{tokens}.sqlite"
+    with _encoding, closing(sqlite3.connect(path, timeout=60)) as cache:
+        cache.execute("create table if not exists vectors (key blob primary key, vector blob)")
+        found = {
+            key: row[0] for key in keys for row in cache.execute("select vector from vectors where key = ?", [key])
+        }
+        missing = list({key: text for key, text in zip(keys, texts, strict=True) if key not in found}.items())
+        for start in range(0, len(missing), _SAVED_EVERY):
+            new_keys, new_texts = zip(*missing[start : start + _SAVED_EVERY], strict=True)
+            new = dict(zip(new_keys, map(bytes, transformer.encode(new_texts, tokens)), strict=True))
+            with cache:
+                cache.executemany("insert or ignore into vectors values (?, ?)", new.items())
+            found |= new
+    return np.frombuffer(b"".join(found[key] for key in keys), np.float32).reshape(-1, transformer.width)

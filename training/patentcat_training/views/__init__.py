@@ -1,0 +1,11 @@
+"""The views that a recipe can name, and how each is fitted."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from patentcat_training.views.distances import TreesSpec
+from patentcat_training.views.encoder import EncoderSpec
+from patentcat_training.views.terms import CodesSpec, TextSpec
+
+AnyViewSpec = Annotated[TextSpec | CodesSpec | TreesSpec | EncoderSpec, Field(discriminator="kind")]

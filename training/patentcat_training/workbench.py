@@ -1,0 +1,82 @@
+"""One training set, with the views fitted on it. Every fit of a head or a fusion on its rows shares them."""
+
+import hashlib
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+
+from patentcat.arrays import Floats, Ints
+from patentcat.patent import Patent
+from patentcat.taxonomy.trees import CodeTrees
+from patentcat.views.base import FIELD_BITS, Batch, Features, View
+from patentcat.views.transformer import Transformer
+from patentcat_training.dataset import Dataset
+from patentcat_training.vector_cache import cached_vectors
+
+ALL_FIELDS = sum(FIELD_BITS.values())
+
+
+class ViewSpec(Protocol):
+    def fit(self, bench: "Workbench", key: str) -> View | None:
+        """None where the patents have nothing for this view to read."""
+
+
+class TrainingBatch(Batch):
+    def encode(self, transformer: Transformer, fields: tuple[str, ...], tokens: int) -> Floats:
+        return cached_vectors(transformer, [text.strip() for text in self.texts(fields)], tokens)
+
+
+@dataclass
+class Workbench:
+    data: Dataset
+    trees: CodeTrees
+    named_views: Mapping[str, ViewSpec]
+    seed: int
+    expected: Sequence[Patent] | None = None
+    """Where set, the model will classify just these, and fusions for other patterns of fields are not fitted."""
+    tick: Callable[[], object] = lambda: None
+    """Called as each learner and fusion is done."""
+    _kept: dict[Hashable, Any] = field(default_factory=dict)
+
+    @cached_property
+    def whole(self) -> Batch:
+        return TrainingBatch(self.data.patents, self.trees)
+
+    @cached_property
+    def rows(self) -> Ints:
+        return np.arange(len(self.data))
+
+    def targets(self, *, soft: bool = False) -> Floats:
+        return self.whole.once(("targets", soft), lambda: self.data.targets(soft=soft))
+
+    def view(self, spec: ViewSpec) -> View | None:
+        key = hashlib.sha256(repr(spec).encode()).hexdigest()[:12]
+        return self.whole.once(("view", key), lambda: spec.fit(self, key))
+
+    def batch(self, rows: Ints, pattern: int = ALL_FIELDS) -> Batch:
+        """Some of the patents, as if they had only the fields in `pattern`."""
+        return _Masked(self, rows, pattern)
+
+    def features(self, view: View, rows: Ints, pattern: int) -> Features:
+        pattern &= view.pattern
+        key = (view.key, rows.tobytes(), pattern)
+        if key not in self._kept:
+            blank = {name: Patent._field_defaults[name] for name in view.fields if not FIELD_BITS[name] & pattern}
+            patents = [self.data.patents[row] for row in rows]
+            batch = TrainingBatch([p._replace(**blank) for p in patents] if blank else patents, self.trees)
+            self._kept[key] = view.features(batch)
+        features: Features = self._kept[key]
+        return features
+
+
+class _Masked(Batch):
+    def __init__(self, bench: Workbench, rows: Ints, pattern: int) -> None:
+        super().__init__([bench.data.patents[row] for row in rows.tolist()], bench.trees)
+        self._bench, self._rows, self._pattern = bench, rows, pattern
+        self.present = bench.whole.present[rows] & pattern
+
+    def features(self, view: View) -> Features:
+        return self.once(view.key, lambda: self._bench.features(view, self._rows, self._pattern))
