@@ -1,0 +1,3 @@
+from patentcat_cli.main import main
+
+raise SystemExit(main())

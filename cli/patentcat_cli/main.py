@@ -1,0 +1,44 @@
+"""The entry point. Only the module of the command that is run gets imported."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from patentcat.errors import PatentcatError
+
+COMMANDS = {
+    "serve": "Serve the models over HTTP.",
+    "train": "Train a model on labelled patents.",
+    "classify": "Classify the patents in one or more files.",
+    "evaluate": "Score a model on labelled patents.",
+    "inspect": "Show what is read from a file.",
+    "models": "List the models and their versions.",
+    "scheme": "Install the official CPC title list.",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="patentcat", description="Classify patents into your own categories.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        if words[:1] == [name]:
+            module = import_module(f"patentcat_cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(words or ["--help"])
+    try:
+        args.run(args)
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except (PatentcatError, OSError) as error:
+        from patentcat_cli.display import note
+
+        message = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
+        note(*f"patentcat: {message}".split("\n"))
+        return 1
+    return 0

@@ -1,0 +1,60 @@
+"""Options that several commands share."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from patentcat.model import Model
+    from patentcat.store import Store
+    from patentcat.taxonomy.scheme import Scheme
+
+
+def add_models_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--models", type=Path, metavar="DIR", help="the folder of models (default: ./models)")
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        metavar="NAME[@VERSION]",
+        help="or a bundle's folder (default: your only model, or the starter)",
+    )
+    add_models_option(parser)
+
+
+def add_training_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--scheme",
+        metavar="FILE|none",
+        help="the official CPC title list (default: the installed one, if any)",
+    )
+    parser.add_argument("--seed", type=whole_number, default=0, metavar="N", help="for folds and prototypes")
+
+
+def whole_number(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 2**31):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**31 - 1}")
+    return int(text)
+
+
+def chosen_scheme(args: argparse.Namespace) -> "Scheme":
+    from patentcat.taxonomy.scheme import NO_SCHEME, Scheme, installed_scheme
+
+    if args.scheme is None:
+        return installed_scheme() or NO_SCHEME
+    return NO_SCHEME if args.scheme == "none" else Scheme.read(args.scheme)
+
+
+def open_store(args: argparse.Namespace) -> "Store":
+    from patentcat.settings import Settings
+    from patentcat.store import Store
+
+    settings = Settings.read(models=args.models)
+    return Store(settings.models, settings.model)
+
+
+def load_model(args: argparse.Namespace) -> "Model":
+    from patentcat.store import load
+
+    return load(args.model, args.models)

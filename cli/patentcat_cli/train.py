@@ -1,0 +1,51 @@
+"""`patentcat train`"""
+
+import argparse
+from pathlib import Path
+
+from patentcat_cli.inputs import add_input_options, read_labelled
+from patentcat_cli.options import add_models_option, add_training_options, chosen_scheme, open_store
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input_options(parser, labelled=True)
+    parser.add_argument("--name", required=True, help="the model's name; an existing one gets a new version")
+    add_models_option(parser)
+    parser.add_argument(
+        "--recipe",
+        default="default",
+        metavar="NAME|FILE",
+        help="default, fast, accurate, codes-only, paper, ...",
+    )
+    parser.add_argument("--encoder", metavar="NAME|DIR", help="the sentence encoder, for the recipe `accurate`")
+    add_training_options(parser)
+    parser.add_argument("--about", type=Path, metavar="FILE", help="Markdown for the card: sources and limits")
+
+
+def run(args: argparse.Namespace) -> None:
+    from patentcat.store import check_name
+    from patentcat_cli.display import note
+    from patentcat_cli.score_tables import print_scores
+    from patentcat_cli.steps import steps
+    from patentcat_training.card import write_card
+    from patentcat_training.dataset import Dataset
+    from patentcat_training.recipe import Recipe
+    from patentcat_training.train import train
+
+    check_name(args.name)
+    store, recipe, scheme = open_store(args), Recipe.read(args.recipe), chosen_scheme(args)
+    if args.encoder:
+        recipe = recipe.with_encoder(args.encoder)
+    about = args.about.read_text("utf-8-sig", "replace") if args.about else ""
+    patents = read_labelled(args)
+    data = Dataset.of(patents, scheme)
+    for warning in data.warnings(patents):
+        note(f"Warning: {warning}")
+    store.root.mkdir(parents=True, exist_ok=True)
+    note(f"{len(data):,} patents in {len(data.classes):,} classes, {'with' if scheme else 'without'} the CPC scheme.")
+    with steps("Training") as step:
+        trained = train(data, recipe, name=args.name, scheme=scheme, seed=args.seed, progress=step)
+    model = store.publish(trained.model, lambda model, folder: write_card(model, folder, data.patents, about))
+    print(f"Cross-validated, with the fitting of the fusion: {model.scores['method']}.")
+    print_scores(model.scores, model.multi_label)
+    print(f"Saved {model.name}@{model.version} in {store.folder(model.name, model.version)}")
