@@ -9,9 +9,7 @@ from patentcat.taxonomy.symbols import is_open, settle_codes
 __all__ = ["Reader", "known_symbols", "read"]
 
 
-def read(
-    source: File | Sequence[File], *, labels: File | None = None, columns: Columns | None = None
-) -> list[Patent]:
+def read(source: File | Sequence[File], *, labels: File | None = None, columns: Columns | None = None) -> list[Patent]:
     """The patents in a file, a folder or several files.
 
     `labels` is a separate file of labels, joined by publication number. `columns` names the column of any

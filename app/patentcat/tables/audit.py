@@ -1,5 +1,6 @@
 """Tidies labels, and reports what their owner should look at before training."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -10,7 +11,7 @@ from patentcat.patent import Patent
 from patentcat.tables.export import merge
 
 SEVERAL_ROWS = "Patents with different labels on different rows keep them all: {}."
-_MOST_COMPARED = 2000
+_MOST_COMPARED = 1000
 
 
 def listed(items: Iterable[str], most: int = 5) -> str:
@@ -35,16 +36,12 @@ def _one_spelling(patents: Sequence[Patent], notes: list[str]) -> Sequence[Paten
     usual: dict[str, str] = {}
     for label, _ in counts.most_common():
         usual.setdefault(label.casefold(), label)
-    changed = [
-        f"{label!r} as {usual[label.casefold()]!r}" for label in counts if usual[label.casefold()] != label
-    ]
+    changed = [f"{label!r} as {usual[label.casefold()]!r}" for label in counts if usual[label.casefold()] != label]
     if not changed:
         return patents
     notes.append(f"Labels that differ only in case are one category: read {listed(changed)}.")
     return [
-        p._replace(labels=tuple(dict.fromkeys(usual[label.casefold()] for label in p.labels)))
-        if p.labels
-        else p
+        p._replace(labels=tuple(dict.fromkeys(usual[label.casefold()] for label in p.labels))) if p.labels else p
         for p in patents
     ]
 
@@ -70,29 +67,25 @@ def _one_record(patents: Sequence[Patent], notes: list[str]) -> list[Patent]:
 
 def _near_duplicates(patents: Sequence[Patent]) -> list[str]:
     counts = _counts(patents)
-    keys = {
-        label: "".join(filter(str.isalnum, label.casefold()))
-        for label, _ in counts.most_common(_MOST_COMPARED)
-    }
+    words = {label: re.findall(r"[^\W_]+", label.casefold()) for label, _ in counts.most_common(_MOST_COMPARED)}
     notes = [
         f"The label {rare!r} ({counts[rare]:,}) is nearly {usual!r} ({counts[usual]:,}). Is it a misspelling?"
-        for usual, rare in combinations(keys, 2)
-        if _are_near(keys[usual], keys[rare])
+        for usual, rare in combinations(words, 2)
+        if _are_near(words[usual], words[rare])
     ]
     folded = {label.casefold() for label in counts}
-    if lists := [
-        repr(x) for x in counts if "," in x and any(p.strip() in folded for p in x.casefold().split(","))
-    ]:
+    if lists := [repr(x) for x in counts if "," in x and any(p.strip() in folded for p in x.casefold().split(","))]:
         notes.append(f"Read as one category each: {listed(lists)}. Put ';' between several categories.")
     return notes
 
 
-def _are_near(first: str, second: str) -> bool:
-    """One slip apart, or two in a long name. Short names and numbered ones differ on purpose."""
-    slips = (0, 1, 1, 2)[min(len(first), len(second), 12) // 4]
-    if OSA.distance(first, second, score_cutoff=slips) > slips:
+def _are_near(first: Sequence[str], second: Sequence[str]) -> bool:
+    """One slip apart in the words that differ, or two if those are long; not if short or numbered."""
+    if OSA.distance("".join(first), "".join(second), score_cutoff=2) > 2:
         return False
-    return first == second or not any(map(str.isdigit, first + second))
+    one, other = ("".join(w for w in own if w not in rest) for own, rest in ((first, second), (second, first)))
+    numbered = any(map(str.isdigit, one + other))
+    return OSA.distance(one, other) <= (0 if numbered else (0, 1, 1, 2)[min(len(one), len(other), 12) // 4])
 
 
 def _conflicting_families(patents: Sequence[Patent]) -> list[str]:

@@ -66,12 +66,7 @@ def strings(value: Any) -> list[str]:
         return [cell] if (cell := plain(value)) else []
     languages = [_language(item) for item in value]
     wanted = "en" if "en" in languages else next(iter(languages), "")
-    return [
-        s
-        for item, language in zip(value, languages, strict=True)
-        if language == wanted
-        for s in strings(item)
-    ]
+    return [s for item, language in zip(value, languages, strict=True) if language == wanted for s in strings(item)]
 
 
 def _language(item: Any) -> str:
@@ -105,6 +100,11 @@ def identifier(value: Any) -> str:
     if type(value) is str and value.isalnum() and value not in EMPTY_MARKERS:
         return value
     return next(iter(identifiers(value)), "")
+
+
+def starts_with_code(cell: str) -> bool:
+    """Whether a cell is a list of codes, unlike an abstract that mentions one."""
+    return any(len(symbol) >= 4 for symbol in parse_codes(cell[:8]).symbols)
 
 
 def codes(value: Any) -> Codes:

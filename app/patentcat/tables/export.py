@@ -1,8 +1,7 @@
 """A table with its layout: rows in, patents out, a batch at a time."""
 
-from array import array
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, islice, repeat
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
@@ -23,9 +22,11 @@ class Batch(NamedTuple):
     rows: list[Row]
     patents: list[Patent]
     owners: Sequence[int]
-    """For each row, the position of its patent."""
+    """For each row, its patent's position in `patents`."""
+    ordinals: Sequence[int]
+    """For each row, its patent's position among all the different patents of the table."""
     new: Sequence[int]
-    """The positions of the patents that no earlier row belonged to."""
+    """The positions in `patents` of those that no earlier row belonged to."""
 
 
 class Export:
@@ -40,8 +41,11 @@ class Export:
         if self._has_one_code_a_row():
             yield from self._merged_batches()
             return
+        done = 0
         for rows in self._chunks():
-            yield Batch(self, rows, self._patents(rows), range(len(rows)), range(len(rows)))
+            each = range(len(rows))
+            yield Batch(self, rows, self._patents(rows), each, range(done, done + len(rows)), each)
+            done += len(rows)
 
     def _chunks(self) -> Iterator[list[Row]]:
         rows = self.table.rows()
@@ -52,16 +56,14 @@ class Export:
         texts = (self._first(field, cells.text, rows) for field in TEXT_FIELDS)
         cpcs, ipcs = (self._codes(field, rows) for field in CODE_FIELDS)
         return [
-            Patent(
-                id_ or None, title, abstract, claims, description, cpc, ipc, None, family or None, bad + more
-            )
+            Patent(id_ or None, title, abstract, claims, description, cpc, ipc, None, family or None, bad + more)
             for id_, family, title, abstract, claims, description, (cpc, bad), (ipc, more) in zip(
                 ids, families, *texts, cpcs, ipcs, strict=True
             )
         ]
 
     def _first(self, field: str, read: Callable[[Any], str], rows: Sequence[Row]) -> list[str]:
-        """The field's best column, filled in from the next where it is empty. Texts of one name are joined."""
+        """The field's best column, filled in from the next where empty. Texts of one name are joined."""
         if field not in self.layout:
             return [""] * len(rows)
         best, *others = self.layout[field]
@@ -77,7 +79,7 @@ class Export:
     def _codes(self, field: str, rows: Sequence[Row]) -> list[Codes]:
         found = self.layout.get(field, [])
         if not found:
-            return list(repeat(Codes(()), len(rows)))
+            return [Codes(())] * len(rows)
         if len(found) == 1:
             return [cells.codes(row[found[0]]) for row in rows]
         return [cells.codes([cell for p in found for cell in cells.strings(row[p])]) for row in rows]
@@ -89,29 +91,43 @@ class Export:
 
     def _merged_batches(self) -> Iterator[Batch]:
         scattered = self._scattered()
-        reported: set[str | None] = set()
-        batch = Batch(self, [], [], owners := array("l"), new := array("l"))
-        pairs = (pair for rows in self._chunks() for pair in zip(rows, self._patents(rows), strict=True))
-        for id_, run in groupby(pairs, key=lambda pair: pair[1].id):
-            whole = scattered.get(id_)
-            previous = None
-            for row, patent in run:
-                if previous and id_ and (merged := merge(previous, patent)):
-                    batch.patents[-1] = previous = merged
-                else:
-                    if len(batch.rows) >= self._batch_rows:
-                        yield batch
-                        batch = Batch(self, [], [], owners := array("l"), new := array("l"))
-                    merged = whole and merge(whole, patent)
-                    if not (merged and id_ in reported):
-                        new.append(len(batch.patents))
-                    if merged:
-                        reported.add(id_)
-                    batch.patents.append(previous := merged or patent)
-                batch.rows.append(row)
-                owners.append(len(batch.patents) - 1)
-        if batch.rows:
-            yield batch
+        first_seen: dict[str | None, int] = {}
+        runs, done = self._runs(), 0
+        while True:
+            rows: list[Row] = []
+            patents: list[Patent] = []
+            owners, ordinals, new = [], [], []
+            for run, patent in runs:
+                whole = merge(scattered[patent.id], patent) if patent.id in scattered else None
+                ordinal = first_seen.setdefault(patent.id, done) if whole else done
+                if ordinal == done:
+                    new.append(len(patents))
+                    done += 1
+                rows += run
+                owners += [len(patents)] * len(run)
+                ordinals += [ordinal] * len(run)
+                patents.append(whole or patent)
+                if len(rows) >= self._batch_rows:
+                    break
+            if not rows:
+                return
+            yield Batch(self, rows, patents, owners, ordinals, new)
+
+    def _runs(self) -> Iterator[tuple[list[Row], Patent]]:
+        """Each run of rows that are one patent, with that patent."""
+        run: list[Row] = []
+        current = Patent()
+        for rows in self._chunks():
+            for row, patent in zip(rows, self._patents(rows), strict=True):
+                if patent.id and patent.id == current.id and (merged := merge(current, patent)):
+                    run.append(row)
+                    current = merged
+                    continue
+                if run:
+                    yield run, current
+                run, current = [row], patent
+        if run:
+            yield run, current
 
     def _scattered(self) -> dict[str | None, Patent]:
         """The patents whose rows do not stand together, merged. Only these are ever held in memory."""

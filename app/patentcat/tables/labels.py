@@ -6,23 +6,22 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from patentcat.errors import InputError
+from patentcat.patent import Patent
 from patentcat.tables import cells, names
 from patentcat.tables.export import Export
+from patentcat.tables.layout import Choices, positions
 from patentcat.tables.results import NO_CATEGORY, result_classes, result_columns
 from patentcat.tables.table import Row
 
 Labels = tuple[str, ...] | None
 
-_MARKS = {
-    **dict.fromkeys(
-        ("1", "1.0", "1,0", "x", "y", "yes", "true", "ja", "wahr", "oui", "vrai", "sí", "✓", "✔"), True
-    ),
-    **dict.fromkeys(("0", "0.0", "0,0", "n", "no", "false", "nein", "falsch", "non", "faux"), False),
-}
+_TICKS = ("1", "1.0", "1,0", "x", "y", "yes", "true", "ja", "wahr", "oui", "vrai", "sí", "✓", "✔")
+_CROSSES = ("0", "0.0", "0,0", "n", "no", "false", "nein", "falsch", "non", "faux")
+_MARKS = dict.fromkeys(_TICKS, True) | dict.fromkeys(_CROSSES, False)
 # Vendors have yes-or-no columns and small counts of their own.
 _METADATA = re.compile(
-    r"^(?:has|is|num|n|no)[ _.]|^#?$|^no$|^fold$|^row|^index|^unnamed|flag|famil|\bcit(?:e[ds]|ing|ations?)|sequence"
-    r"|count$|number|withdrawn|grant|status|alive|litigat|opposition|数|序号",
+    r"^(?:has|is|num|n|no)[ _.]|^#?$|^no$|^fold$|^row|^index|^unnamed|flag|famil|\bcit(?:e[ds]|ing|ations?)"
+    r"|sequence|count$|number|withdrawn|grant|status|alive|litigat|opposition|数|序号",
     re.IGNORECASE,
 )
 _SEPARATOR = re.compile(r"[;|\n\r；]")
@@ -33,16 +32,18 @@ _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 class LabelCells:
     """Gathers the cells that may be labels. How to read them shows only once a whole column is there."""
 
-    def __init__(self, export: Export, *, chosen: bool, only_labels: bool = False) -> None:
+    def __init__(self, export: Export, choices: Choices, *, only_labels: bool = False) -> None:
         self._name, self._header = export.table.name, export.table.header
-        self._chosen, self._only_labels = chosen, only_labels
+        given = choices.get("labels")
+        self._chosen = given is not None and (not given or any(positions(self._header, n) for n in given))
+        self._only_labels = only_labels
         self._named = export.layout.get("labels", [])
         self._results = result_columns(self._header)
         taken = {position for found in export.layout.values() for position in found} | self._results
         free = [position for position in range(len(self._header)) if position not in taken]
         if not only_labels:
             free = [p for p in free if _mostly_marks([row[p] for row in export.sample])]
-        self._cells: dict[int, list[Any]] = {p: [] for p in self._named + ([] if chosen else free)}
+        self._cells: dict[int, list[Any]] = {p: [] for p in self._named + ([] if self._chosen else free)}
         self._count = 0
 
     def add(self, rows: Sequence[Row]) -> None:
@@ -87,9 +88,7 @@ class LabelCells:
         labels: list[Labels] = []
         for values in zip(*columns, strict=True) if columns else [()] * self._count:
             given = [split[v] if type(v) is str else cells.strings(v) for v in values if _is_filled(v)]
-            kept = (
-                " ".join(name.split()) for each in given for name in each if name.casefold() != NO_CATEGORY
-            )
+            kept = (" ".join(name.split()) for each in given for name in each if name.casefold() != NO_CATEGORY)
             labels.append(tuple(dict.fromkeys(kept)) if given else None)
         return labels
 
@@ -111,8 +110,18 @@ class LabelCells:
         return labels
 
 
+def with_labels(patent: Patent, labels: Labels) -> Patent:
+    """The patent with these labels beside any that it has."""
+    if labels is None:
+        return patent
+    return patent._replace(labels=tuple(dict.fromkeys((patent.labels or ()) + labels)))
+
+
 def _is_filled(value: Any) -> bool:
-    return isinstance(value, list) or cells.plain(value) not in ("", "?")
+    """Whether somebody gave an answer. An empty list is one, and an empty cell is not."""
+    if isinstance(value, list):
+        return not value or bool(cells.strings(value))
+    return bool(cells.plain(value).strip("?;|, "))
 
 
 def _mostly_marks(column: Sequence[Any]) -> bool:
@@ -130,8 +139,7 @@ def _split_cells(written: Collection[str], classes: Collection[str]) -> Mapping[
         # Corrected results: a comma parts names only where each part is a class.
         known = {name.casefold() for name in classes}
         return {
-            cell: [part for name in found for part in _at_commas(name, known, known)]
-            for cell, found in split.items()
+            cell: [part for name in found for part in _at_commas(name, known, known)] for cell, found in split.items()
         }
     if any(len(found) > 1 or plain[cell].startswith("[") for cell, found in split.items()):
         return split
@@ -139,10 +147,7 @@ def _split_cells(written: Collection[str], classes: Collection[str]) -> Mapping[
     parts = [{part.strip() for part in value.split(",")} for value in {v.casefold() for v in plain.values()}]
     shared = {part for part, times in Counter(part for each in parts for part in each).items() if times > 1}
     alone = {part for each in parts if len(each) == 1 for part in each}
-    return {
-        cell: [part for name in found for part in _at_commas(name, shared, alone)]
-        for cell, found in split.items()
-    }
+    return {cell: [part for name in found for part in _at_commas(name, shared, alone)] for cell, found in split.items()}
 
 
 def _split(cell: str, classes: Collection[str]) -> list[str]:
@@ -156,6 +161,4 @@ def _split(cell: str, classes: Collection[str]) -> list[str]:
 def _at_commas(name: str, shared: Collection[str], alone: Collection[str]) -> list[str]:
     parts = [part.strip() for part in name.split(",") if part.strip()]
     folded = [part.casefold() for part in parts]
-    return (
-        parts if all(part in shared for part in folded) and any(part in alone for part in folded) else [name]
-    )
+    return parts if all(part in shared for part in folded) and any(part in alone for part in folded) else [name]

@@ -28,9 +28,7 @@ class _Content(NamedTuple):
     @classmethod
     def of(cls, values: Sequence[Any]) -> "_Content":
         written = [cell for value in values if (cell := ";".join(cells.strings(value))[:400])]
-        # A cell that merely mentions a code, such as an abstract, does not start with one.
-        parsed = [cells.codes(cell).symbols for cell in written if cells.codes(cell[:7]).symbols]
-        coded = [symbols for symbols in parsed if any(len(symbol) >= 4 for symbol in symbols)]
+        coded = [cells.codes(cell).symbols for cell in written if cells.starts_with_code(cell)]
         return cls(len(written), len(coded), [symbol for symbols in coded for symbol in symbols])
 
     @property
@@ -97,9 +95,7 @@ def _content(sample: Sequence[Row], position: int) -> _Content:
 
 def _is_flag(sample: Sequence[Row], position: int) -> bool:
     values = {cells.plain(row[position]).casefold() for row in sample} - {""}
-    return bool(values) and all(
-        value.isdigit() or value in ("yes", "no", "true", "false") for value in values
-    )
+    return bool(values) and all(value.isdigit() or value in ("yes", "no", "true", "false") for value in values)
 
 
 def _add_code_columns(layout: Layout, header: Sequence[str], sample: Sequence[Row], free: list[int]) -> None:

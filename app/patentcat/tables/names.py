@@ -11,19 +11,19 @@ _NAMES = {
         | publication numbers | patent number | patent numbers | basic patent number | publication no
         | publication nr | publication id | pub no | pub number | publn nr | patent no | pat no | pn | ucid
         | document number | document no | document id | doc id | serial no | family publication details
-        | basic patent number in espacenet format linked | veröffentlichungsnummer | patentnummer
+        | veröffentlichungsnummer | patentnummer
         | numéro de publication | número de publicación | número de publicação | numero di pubblicazione
         | 公开(公告)号 | 公开号 | 文献番号 | 公開番号 | 공개번호 | номер публикации
         | publication | patent | record number | appln id | doc number | number | lens id
         | application number | application no | appl no | anmeldenummer | 申请号 | 出願番号 | 출원번호
         | derwent accession number | accession number""",
     "title": """title | titles | invention title | title of invention | title of the invention | patent title
-        | application title | appln title | title localized | biblio invention title | ti | ttl | dwpi title
-        | titel | bezeichnung | titre | título | titolo | tytuł | 标题 | 名称 | 发明名称 | 専利名称 | 专利名称
+        | application title | appln title | title localized | biblio invention title | ti | ttl
+        | titel | bezeichnung | titre | título | titolo | tytuł | 标题 | 名称 | 发明名称 | 专利名称
         | 発明の名称 | 발명의 명칭 | название""",
     "abstract": """abstract | abstracts | patent abstract | application abstract | appln abstract
-        | abstract localized | ab | abst | dwpi abstract | zusammenfassung | abrégé | résumé | resumen | resumo
-        | riassunto | 摘要 | 要約 | 요약 | реферат | summary | text""",
+        | abstract localized | ab | abst | zusammenfassung | abrégé | résumé | resumen
+        | resumo | riassunto | 摘要 | 要約 | 요약 | реферат | summary | text""",
     "claims": """claims | claim | claims localized | independent claims | first claim | main claim
         | claim 1 | clms | ansprüche | patentansprüche | revendications | reivindicaciones | reivindicações
         | 权利要求 | 首项权利要求 | 請求の範囲 | 請求項 | 청구항 | 대표청구항""",
@@ -72,9 +72,7 @@ def key(name: str) -> str:
     return re.sub(r"[ ()\[\]]", "", _words(name))
 
 
-_RANKS = {
-    field: {key(name): rank for rank, name in enumerate(names.split("|"))} for field, names in _NAMES.items()
-}
+_RANKS = {field: {key(name): rank for rank, name in enumerate(names.split("|"))} for field, names in _NAMES.items()}
 FIRST_WEAK_ID = _RANKS["id"]["publication"]
 """Columns from this rank on identify a row, but need not hold publication numbers."""
 
@@ -104,7 +102,7 @@ def columns_named(header: Sequence[str], field: str) -> list[int]:
 
 
 def code_system(name: str) -> str | None:
-    """ "cpc" or "ipc", where the name mentions one."""
+    """The field of codes that the name mentions, if any."""
     words = _words(name[:100])
     return next((system for system, pattern in _SYSTEMS.items() if pattern.search(words)), None)
 

@@ -71,9 +71,7 @@ class NumberIndex:
         """The rows for any of these numbers. The same kind code goes before another stage."""
         rows: set[int] = set()
         for number in numbers:
-            near = [
-                (other, row) for other, row in self._by_serial.get(number.serial, ()) if number.may_be(other)
-            ]
+            near = [(other, row) for other, row in self._by_serial.get(number.serial, ()) if number.may_be(other)]
             if same := [row for other, row in near if other == number]:
                 rows.update(same)
             elif number.country or len({other.country for other, _ in near}) == 1:

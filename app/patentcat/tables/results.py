@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from patentcat.tables import names
+from patentcat.tables.writers import Column
 
 if TYPE_CHECKING:
     from patentcat.predictions import Predictions
@@ -20,60 +20,62 @@ _RESULT = re.compile(
 )
 
 
+def categories(predictions: "Predictions") -> list[list[str]]:
+    """Each patent's categories as a table shows them; none where the model cannot say."""
+    if not predictions.model.multi_label:
+        return predictions.labels
+    pairs = zip(predictions.label, predictions.labels, strict=True)
+    return [[] if label is None else labels or [NO_CATEGORY] for label, labels in pairs]
+
+
 class ResultColumns:
     """The names and cells of one run's results."""
 
-    def __init__(
-        self, classes: Sequence[str], multi_label: bool, *, top_k: int | None = None, explain: bool = False
-    ) -> None:
-        self._classes, self._multi_label, self._explain = classes, multi_label, explain
+    def __init__(self, classes: Sequence[str], *, top_k: int | None = None, explain: bool = False) -> None:
+        self._classes, self._explain = classes, explain
         if top_k is None and len(classes) > MOST_CLASS_COLUMNS:
             top_k = _TOP_FEW
         self._top = min(top_k or 0, len(classes))
 
-    def header(self, own: Sequence[str]) -> list[tuple[str, type]]:
-        """Each column's name and type. Beside earlier results the names are numbered, so that none is lost."""
-        columns: list[tuple[str, type]] = [("category", str), ("probability", float)]
+    def header(self, own: Sequence[str]) -> list[Column]:
+        """Beside columns of the same names, such as earlier results, ours are numbered: "category (2)"."""
+        columns = [Column("category"), Column("probability", is_probability=True)]
         for place in range(1, self._top + 1):
-            columns += [(f"choice {place}", str), (f"p(choice {place})", float)]
+            columns += [Column(f"choice {place}"), Column(f"p(choice {place})", is_probability=True)]
         if not self._top:
-            columns += [(f"p({name})", float) for name in self._classes]
-        columns += [("note", str), ("reasons", str)] if self._explain else [("note", str)]
+            columns += [Column(f"p({name})", is_probability=True) for name in self._classes]
+        columns += [Column("note"), Column("reasons")] if self._explain else [Column("note")]
         taken = {name.casefold() for name in own}
         suffixes = ("" if number == 1 else f" ({number})" for number in count(1))
-        suffix = next(s for s in suffixes if all((name + s).casefold() not in taken for name, _ in columns))
-        return [(name + suffix, kind) for name, kind in columns]
-
-    def categories(self, predictions: "Predictions") -> list[list[str]]:
-        """Each patent's categories, as a table shows them; none where it could not be classified."""
-        if not self._multi_label:
-            return [[] if label is None else [label] for label in predictions.label]
-        pairs = zip(predictions.label, predictions.labels, strict=True)
-        return [[] if label is None else labels or [NO_CATEGORY] for label, labels in pairs]
+        suffix = next(s for s in suffixes if all((c.name + s).casefold() not in taken for c in columns))
+        return [column._replace(name=column.name + suffix) for column in columns]
 
     def cells(self, predictions: "Predictions") -> list[Any]:
-        """A list of strings or an array of probabilities for each column, with NaN for none."""
+        """A list of strings, or an array of probabilities with NaN for none, for each column."""
         import numpy as np
 
-        exact = np.asarray(predictions.probabilities, dtype=np.float64)
+        exact = predictions.probabilities.astype(np.float64)
         scores, rows = exact.round(4), np.arange(len(exact))
-        categories = self.categories(predictions)
+        found = categories(predictions)
         place = {name: position for position, name in enumerate(self._classes)}
-        first = np.array([place.get(found[0], -1) if found else -1 for found in categories], dtype=np.intp)
-        columns = [list(map("; ".join, categories)), np.where(first < 0, np.nan, scores[rows, first])]
+        first = np.array([place[names[0]] if names else -1 for names in predictions.labels], np.intp)
+        columns = [list(map("; ".join, found)), np.where(first < 0, np.nan, scores[rows, first])]
         if self._top:
-            classes, unclassified = np.array(self._classes, dtype=object), np.isnan(exact[:, 0])
+            classes, unclassified = np.array(self._classes, object), np.isnan(exact[:, 0])
             for order in np.argsort(-exact, axis=1, kind="stable")[:, : self._top].T:
                 columns += [np.where(unclassified, "", classes[order]).tolist(), scores[rows, order]]
         else:
             columns += list(scores.T)
-        columns.append(list(map("; ".join, predictions.notes)))
-        return [*columns, predictions.reasons] if self._explain else columns
+        notes = [
+            "; ".join(notes if names or label is None else [f"likeliest is {label}, under its threshold", *notes])
+            for notes, names, label in zip(predictions.notes, found, predictions.label, strict=True)
+        ]
+        return [*columns, notes, predictions.reasons] if self._explain else [*columns, notes]
 
 
 def _results(header: Sequence[str]) -> dict[int, re.Match[str]]:
     found = {p: match for p, name in enumerate(header) if (match := _RESULT.fullmatch(name))}
-    runs = {m["suffix"] for m in found.values() if m["class"] or names.key(m["name"]) == "probability"}
+    runs = {m["suffix"] for m in found.values() if m["class"] or m["name"].lower() == "probability"}
     return {position: match for position, match in found.items() if match["suffix"] in runs}
 
 
@@ -84,4 +86,5 @@ def result_columns(header: Sequence[str]) -> set[int]:
 
 def result_classes(header: Sequence[str]) -> set[str]:
     """The classes that earlier runs gave a column each."""
-    return {match["class"] for match in _results(header).values() if match["class"]}
+    found = {match["class"] for match in _results(header).values() if match["class"]}
+    return {name for name in found if not re.fullmatch(r"choice \d+", name)}

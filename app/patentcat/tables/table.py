@@ -21,7 +21,7 @@ class Table:
     name: str
     header: list[str]
     rows: Callable[[], Iterator[Row]]
-    """Starts a pass over the rows under the header. Each is as long as the header; empty ones are left out."""
+    """Starts a pass over the rows under the header. Each is as long as the header, and none is empty."""
     progress: Callable[[], float]
     """How much of the current pass is done, from 0 to 1."""
     arrow_types: list[Any] = field(default_factory=list)
@@ -62,10 +62,7 @@ def find_header(rows: Sequence[Sequence[str]], wanted: Collection[str]) -> tuple
     widest = max(map(len, filled))
     scores = [_fields_named(row, keys) for row in filled]
     # A line such as "Title: my search" above a wide table is not that table's header.
-    scores = [
-        0 if score == 1 and 2 * len(row) < widest else score
-        for score, row in zip(scores, filled, strict=True)
-    ]
+    scores = [0 if score == 1 and 2 * len(row) < widest else score for score, row in zip(scores, filled, strict=True)]
     if best := max(scores):
         tied = [position for position, score in enumerate(scores) if score == best]
         return max(tied, key=lambda position: len(filled[position])), best

@@ -34,9 +34,7 @@ _LONGEST_CACHED = 64
 
 # What rules out a reading of a slashless code without any scheme. Only these subclasses number main groups
 # from 200 to 999. H01L's groups began at 21, which recent schemes cannot tell: they moved most of it to H10.
-_LARGE_SUBCLASSES = frozenset(
-    ("A43D", "B29K", "C07C", "C07D", "C08F", "C09D", "C09J", "C12Y", "Y10S", "Y10T")
-)
+_LARGE_SUBCLASSES = frozenset(("A43D", "B29K", "C07C", "C07D", "C08F", "C09D", "C09J", "C12Y", "Y10S", "Y10T"))
 _FIRST_GROUP = {"H01L": 21}
 _FOUR_WIDE = re.compile(r"[A-Z]000[1-9]\d\d")
 
@@ -74,7 +72,7 @@ def is_open(symbol: str) -> bool:
 
 
 def settle_codes(symbols: Sequence[str], own: Sequence[str], known: Container[str]) -> Codes:
-    """Resolve slashless codes from the patent's `own` codes and `known` symbols, or else keep the subclass."""
+    """Resolve slashless codes from the patent's `own` codes and `known` symbols, or keep the subclass."""
     own_groups = {_main_group(symbol) for symbol in own if "/" in symbol}
     settled, warnings = [], []
     for symbol in symbols:

@@ -17,7 +17,7 @@ _MODULES = {
 
 
 def open_tables(path: Path, wanted: Collection[str] = ()) -> list[Table]:
-    """The tables in a file or folder. `wanted` are column names from the user, which help to find a header."""
+    """The tables in a file or folder. `wanted` are the user's column names, which help to find a header."""
     if path.is_dir():
         return _folder(path)
     if not path.is_file():

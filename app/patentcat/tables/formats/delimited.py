@@ -52,7 +52,7 @@ def _rows(
 
     def remembered() -> Iterator[str]:
         nonlocal line
-        for line in islice(source, skipped, None):
+        for line in islice(source, skipped, None):  # noqa: UP028
             yield line
 
     reader = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=spaced, strict=True)

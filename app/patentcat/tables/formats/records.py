@@ -30,9 +30,7 @@ def joined(name: str, sources: Sequence[Source]) -> Table:
     return _table(name, records, lambda: done / len(sources))
 
 
-def _table(
-    name: str, records: Callable[[], Iterator[dict[str, Any]]], progress: Callable[[], float]
-) -> Table:
+def _table(name: str, records: Callable[[], Iterator[dict[str, Any]]], progress: Callable[[], float]) -> Table:
     # Any record may bring a new key, so the header takes a pass of its own.
     keys: dict[str, Any] = {}
     for record in records():
@@ -72,15 +70,11 @@ def _values(name: str, source: Iterator[str]) -> Iterator[tuple[int, Any]]:
         except ValueError as error:
             if started:
                 problem = str(error).partition(" at line")[0]
-                raise InputError(
-                    f"{name}, line {number}: this is cut off or is not JSON ({problem})."
-                ) from None
+                raise InputError(f"{name}, line {number}: this is cut off or is not JSON ({problem}).") from None
             try:
                 yield number, from_json("".join(chain("\n" * (number - 1), [line], source)))
             except ValueError as error:
-                raise InputError(
-                    f"{name}, from line {number}: this is cut off or is not JSON ({error})."
-                ) from None
+                raise InputError(f"{name}, from line {number}: this is cut off or is not JSON ({error}).") from None
         started = True
 
 

@@ -28,8 +28,7 @@ def tables(source: Source, wanted: Collection[str]) -> list[Table]:
     if not sheets:
         raise InputError(f"{source.name} is empty.")
     return [
-        _table(source.name if len(sheets) == 1 else f"{source.name} [{sheet.name}]", sheet, wanted)
-        for sheet in sheets
+        _table(source.name if len(sheets) == 1 else f"{source.name} [{sheet.name}]", sheet, wanted) for sheet in sheets
     ]
 
 
@@ -49,6 +48,4 @@ def _table(name: str, sheet: CalamineSheet, wanted: Collection[str]) -> Table:
     def rows() -> Iterator[Row]:
         return (row for row in islice(filled(), position + 1, None) if row != header)
 
-    return Table(
-        name, [cells.shown(cell).strip() for cell in header], rows, lambda: done / (sheet.total_height + 1)
-    )
+    return Table(name, [cells.shown(cell).strip() for cell in header], rows, lambda: done / (sheet.total_height + 1))

@@ -1,0 +1,67 @@
+"""Result files. One module a format, each with `write(stream, columns, blocks)`, imported on demand."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from patentcat.errors import InputError
+
+TABLE_FORMATS = {".csv": "delimited", ".xlsx": "workbook", ".parquet": "parquet"}
+
+
+class Column(NamedTuple):
+    name: str
+    is_probability: bool = False
+    arrow_type: Any = None
+    """The type that the column had, where it came from Parquet."""
+
+
+Block = Sequence[Sequence[Any]]
+"""Some rows, as a sequence of cells for each column. Probabilities are an array, with NaN for none."""
+Write = Callable[[IO[bytes], Sequence[Column], Iterable[Block]], list[str]]
+"""Writes a table, and returns notes for the user."""
+
+
+def table_writer(path: Path) -> Write:
+    write: Write = import_module(f"{__name__}.{TABLE_FORMATS[path.suffix.lower()]}").write
+    return write
+
+
+def write_lines(stream: IO[bytes], records: Iterable[Any]) -> None:
+    from pydantic_core import to_json
+
+    stream.writelines(to_json(record, inf_nan_mode="null") + b"\n" for record in records)
+
+
+def check_output(path: Path, inputs: Iterable[Path], suffixes: Sequence[str]) -> None:
+    """Refuse, before any work is done, an output that could not be written or would replace an input."""
+    if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
+        raise InputError(f"{path} is also an input, and is never replaced. Choose another name.")
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"Cannot tell what to write to {path}. Its name must end in {', '.join(suffixes)}.")
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.")
+    if path.exists() and not path.is_file():
+        raise InputError(f"Cannot write {path}: it is not a file.")
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[IO[bytes]]:
+    """A file that appears at `path` complete, or not at all."""
+    target = path.resolve()
+    partial = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
+    try:
+        with partial.open("xb") as stream:
+            if target.exists():
+                shutil.copymode(target, partial)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

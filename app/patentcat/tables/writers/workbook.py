@@ -1,0 +1,95 @@
+"""An Excel workbook, written a row at a time, with a frozen header and filters."""
+
+import datetime
+import math
+import tempfile
+from collections.abc import Iterable, Sequence
+from typing import IO, Any
+
+from xlsxwriter import Workbook
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from patentcat.errors import InputError
+from patentcat.tables import cells
+from patentcat.tables.writers import Block, Column
+
+MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_575, 16_384, 32_767
+_OVERFLOW = "Long cells"
+_EXACT = 10**15
+"""Excel keeps 15 digits of a number."""
+
+
+def write(stream: IO[bytes], columns: Sequence[Column], blocks: Iterable[Block]) -> list[str]:
+    if len(columns) > MOST_COLUMNS:
+        raise InputError(f"A sheet holds {MOST_COLUMNS:,} columns. Write to .csv or .parquet instead.")
+    with tempfile.TemporaryDirectory() as scratch:
+        book = Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        sheet = _Sheet(book, columns)
+        for block in blocks:
+            sheet.add(block)
+        sheet.cells.autofilter(0, 0, sheet.rows, len(columns) - 1)
+        book.close()
+    return [f"Cells too long for Excel ({sheet.long:,}) go on in the sheet {_OVERFLOW!r}."] if sheet.long else []
+
+
+class _Sheet:
+    def __init__(self, book: Any, columns: Sequence[Column]) -> None:
+        self._book, self._columns = book, columns
+        self._probability = book.add_format({"num_format": "0.000"})
+        self._dates = {
+            datetime.date: book.add_format({"num_format": "yyyy-mm-dd"}),
+            datetime.datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
+            datetime.time: book.add_format({"num_format": "hh:mm:ss"}),
+        }
+        self.rows = self.long = 0
+        self.cells = book.add_worksheet("Patents")
+        self.cells.freeze_panes(1, 0)
+        bold = book.add_format({"bold": True})
+        for position, column in enumerate(columns):
+            self.cells.set_column(position, position, min(max(len(column.name) + 4, 18), 40))
+            self._text(position, column.name, bold)
+
+    def add(self, block: Block) -> None:
+        if self.rows + len(block[0]) > MOST_ROWS:
+            raise InputError(f"A sheet holds {MOST_ROWS:,} rows. Write to .csv or .parquet instead.")
+        styles = [self._probability if column.is_probability else None for column in self._columns]
+        for row in zip(*block, strict=True):
+            self.rows += 1
+            for position, value in enumerate(row):
+                if type(value) is str:
+                    self._text(position, value)
+                elif isinstance(value, bool):
+                    self.cells.write_boolean(self.rows, position, value)
+                elif isinstance(value, int | float) and abs(value) < _EXACT and math.isfinite(value):
+                    self.cells.write_number(self.rows, position, value, styles[position])
+                elif type(value) in self._dates and _fits_excel(value):
+                    self.cells.write_datetime(self.rows, position, value, self._dates[type(value)])
+                else:
+                    self._text(position, cells.shown(value))
+
+    def _text(self, position: int, text: str, style: Any = None) -> None:
+        if len(text) > LONGEST_CELL // 2 and len(text.encode("utf-16-le")) > 2 * LONGEST_CELL:
+            # Excel counts a rare character as two.
+            size = LONGEST_CELL if max(text) <= "\uffff" else LONGEST_CELL // 2
+            text, *rest = (text[start : start + size] for start in range(0, len(text), size))
+            overflow = self._book.get_worksheet_by_name(_OVERFLOW) or self._book.add_worksheet(_OVERFLOW)
+            if not self.long:
+                overflow.write_row(0, 0, ["cell", "continued"])
+            self.long += 1
+            for place, piece in enumerate([xl_rowcol_to_cell(self.rows, position), *rest]):
+                _write_text(overflow, self.long, place, piece, None)
+        if text:
+            _write_text(self.cells, self.rows, position, text, style)
+
+
+def _write_text(sheet: Any, row: int, position: int, text: str, style: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own rich-text markup, and put it into the file unescaped.
+        sheet.write_rich_string(row, position, text[:1], text[1:2], text[2:])
+    else:
+        sheet.write_string(row, position, text, style)
+
+
+def _fits_excel(moment: Any) -> bool:
+    """Excel has no time zones and no dates before 1900, which some patents have."""
+    return getattr(moment, "tzinfo", None) is None and getattr(moment, "year", 1901) > 1900

@@ -1,0 +1,104 @@
+"""Classify the patents in export files."""
+
+import argparse
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from patentcat_cli.inputs import add_input_options, open_reader
+from patentcat_cli.options import add_model_options, load_model
+
+if TYPE_CHECKING:
+    from patentcat.tables.sorting import Summary
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input_options(parser, labelled=False)
+    add_model_options(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help="write the rows and their categories to OUT.csv, .xlsx or .parquet, or results to OUT.jsonl",
+    )
+    parser.add_argument("--explain", action="store_true", help="give the words and codes behind each category")
+    parser.add_argument("--top-k", type=_count, metavar="K", help="list only each patent's K likeliest classes")
+    parser.add_argument(
+        "--threshold",
+        action="append",
+        default=[],
+        type=_threshold,
+        metavar="[CLASS=]P",
+        help="give a class only from this probability up; a bare P is for all classes (repeatable)",
+    )
+    parser.add_argument(
+        "--no-breakdown", action="store_true", help="leave each learner's probabilities out of OUT.jsonl"
+    )
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"give a whole number from 1 up, not {text!r}")
+    return int(text)
+
+
+def _threshold(text: str) -> tuple[str, float]:
+    name, _, number = text.rpartition("=")
+    try:
+        value = float(number.replace(",", "."))
+    except ValueError:
+        value = math.nan
+    if not 0 <= value <= 1:
+        raise argparse.ArgumentTypeError(f"write CLASS=P or P, with P from 0 to 1, not {text!r}")
+    return name.strip(), value
+
+
+def run(args: argparse.Namespace) -> None:
+    from patentcat.tables.sorting import OUTPUT_FORMATS, sort_patents
+    from patentcat.tables.writers import check_output
+    from patentcat_cli.display import note, progress_bar
+
+    if args.output:
+        check_output(args.output, args.files, OUTPUT_FORMATS)
+    reader, model = open_reader(args), load_model(args)
+    thresholds = dict(args.threshold)
+    if "" in thresholds:
+        thresholds = dict.fromkeys(model.classes, thresholds.pop("")) | thresholds
+    with progress_bar() as progress:
+        summary = sort_patents(
+            reader,
+            model,
+            args.output,
+            top_k=args.top_k,
+            explain=args.explain,
+            breakdown=not args.no_breakdown,
+            thresholds=thresholds or None,
+            progress=progress,
+        )
+    _show(summary, with_examples=not args.output)
+    note(*summary.notes)
+    if summary.with_notes:
+        note(f"Patents with a code that was not read in full: {summary.with_notes:,}. Each has a note.")
+    done = f"{summary.patents - summary.unclassified:,} of {summary.patents:,}"
+    saved = f"Wrote {args.output}." if args.output else "Add -o OUT.xlsx to save every row."
+    note(f"Classified {done} with {model.name}@{model.version}. {saved}")
+
+
+def _show(summary: "Summary", *, with_examples: bool) -> None:
+    from patentcat_cli.display import shortened, show_counts, show_table
+
+    if with_examples:
+        rows = [
+            (
+                patent.id or "",
+                shortened(patent.title, 60),
+                category,
+                "" if math.isnan(p) else f"{p:.2f}",
+                *words,
+            )
+            for patent, category, p, *words in summary.examples
+        ]
+        show_table(("id", "title", "category", "probability", "note", "reasons"), rows, numbers=["probability"])
+    counts = summary.counts.most_common()
+    show_counts("category", [("(not classified)", summary.unclassified)] * bool(summary.unclassified) + counts)

@@ -1,0 +1,56 @@
+"""The options that name input files, shared by every command that reads patents."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from patentcat.patent import Patent
+    from patentcat.tables import Reader
+
+
+def add_input_options(parser: argparse.ArgumentParser, labelled: bool) -> None:
+    parser.add_argument(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="an export (CSV, TSV, Excel, JSON, JSON lines, Parquet, XML; gzipped or not) or a folder",
+    )
+    parser.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        type=_choice,
+        metavar="FIELD=NAME",
+        help="the column for id, title, abstract, claims, description, cpc, ipc, family or labels",
+    )
+    if labelled:
+        parser.add_argument(
+            "--labels",
+            type=Path,
+            metavar="FILE",
+            help="a separate file of labels, joined by publication number",
+        )
+
+
+def _choice(text: str) -> tuple[str, str]:
+    field, equals, name = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"write FIELD=NAME, such as abstract=Resumen, not {text!r}")
+    return field.strip(), name.strip()
+
+
+def open_reader(args: argparse.Namespace) -> "Reader":
+    """A reader of the files that the options name, which prints its notes as they arise."""
+    from patentcat.tables import Reader
+    from patentcat_cli.display import note
+
+    columns: dict[str, list[str]] = {}
+    for field, name in args.column:
+        columns.setdefault(field, []).append(name)
+    return Reader(args.files, labels=getattr(args, "labels", None), columns=columns, tell=note)
+
+
+def read_labelled(args: argparse.Namespace) -> list["Patent"]:
+    return open_reader(args).labelled()
