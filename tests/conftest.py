@@ -14,7 +14,7 @@ TOPICS = {
     "solar": ("photovoltaic sunlight panel wafer junction tracker inverter module", "H02S", (20, 30, 40)),
     "wind": ("rotor blade nacelle tower turbine pitch yaw gearbox", "F03D", (1, 7, 13)),
 }
-COMMON = ["system", "control", "housing", "sensor", "power", "energy", "output", "signal", "unit", "assembly", "frame", "support", "layer", "surface"]
+FILLER = "system control housing sensor power energy output signal unit assembly frame support layer surface"
 
 
 @pytest.fixture(scope="session")
@@ -29,9 +29,10 @@ def real_data():
 @pytest.fixture(scope="session", autouse=True)
 def own_folders(tmp_path_factory):
     """Keep the tests away from the user's installed scheme and cached vectors."""
+    home = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("platformdirs.user_data_path", lambda name, home=tmp_path_factory.mktemp("data"): home / name)
-        patch.setattr("platformdirs.user_cache_path", lambda name, home=tmp_path_factory.mktemp("cache"): home / name)
+        patch.setattr("platformdirs.user_data_path", lambda name: home / "data" / name)
+        patch.setattr("platformdirs.user_cache_path", lambda name: home / "cache" / name)
         yield
 
 
@@ -45,7 +46,7 @@ def invent():
         for number in range(count):
             labels = dict.fromkeys([names[number % 3], *rng.sample(names, rng.randrange(most_labels))])
             words = [word for label in labels for word in rng.choices(TOPICS[label][0].split(), k=6)]
-            words += rng.choices(TOPICS[rng.choice(names)][0].split(), k=2) + rng.choices(COMMON, k=12)
+            words += rng.choices(TOPICS[rng.choice(names)][0].split(), k=2) + rng.choices(FILLER.split(), k=12)
             codes = [
                 f"{TOPICS[label][1]}{rng.choice(TOPICS[label][2])}/{rng.randrange(2, 40, 2):02}"
                 for label in labels

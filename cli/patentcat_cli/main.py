@@ -14,6 +14,7 @@ COMMANDS = {
     "evaluate": "Score a model on labelled patents.",
     "inspect": "Show what is read from a file.",
     "models": "List the models and their versions.",
+    "suggest": "Pick the patents to label next.",
     "scheme": "Install the official CPC title list.",
 }
 
