@@ -8,7 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from patentcat.arrays import Bools, Floats, Ints
-from patentcat.fusion import Blend, Calibration, Opinions
+from patentcat.fusions import AnyFusion
+from patentcat.fusions.base import Calibration, Opinions
 from patentcat.heads import AnyHead
 from patentcat.matrix import Matrix, side_by_side
 from patentcat.part import Part
@@ -30,7 +31,7 @@ class Ensemble(Part):
     kind: Literal["ensemble"] = "ensemble"
     members: dict[str, "Member"]
     calibration: Calibration
-    fusion: Blend
+    fusion: AnyFusion
 
     @cached_property
     def views(self) -> tuple[View, ...]:

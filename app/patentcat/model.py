@@ -11,7 +11,7 @@ import numpy as np
 from patentcat.arrays import Array, Floats
 from patentcat.errors import InputError, did_you_mean
 from patentcat.explain import explain_patent
-from patentcat.fusion import probabilities
+from patentcat.fusions.base import probabilities
 from patentcat.learners import Ensemble, consult
 from patentcat.part import Part, Stored
 from patentcat.patent import Patent
@@ -28,6 +28,8 @@ class Model(Part):
     name: str
     version: int
     classes: tuple[str, ...]
+    target: str
+    """What it predicts: `labels`, `main-label`, `decision`, or a code's level such as `cpc:subclass`."""
     multi_label: bool
     thresholds: tuple[float, ...]
     """The least probability at which each class is among a patent's `labels`."""

@@ -1,61 +1,31 @@
-"""Fitting base learners and ensembles.
-
-Each is fitted on several subsets of the rows in one call, since an ensemble needs every member once for itself
-and once for each fold, and a head can share work between those.
-"""
+"""Fitting an ensemble, and the kinds of member that a recipe can name."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Discriminator, Field, PositiveFloat, Tag
 
 from patentcat.arrays import Ints
-from patentcat.learners import Ensemble, Learner, Member, recognised
-from patentcat.matrix import side_by_side
+from patentcat.learners import Ensemble, Member
 from patentcat_training.folds import split
 from patentcat_training.fusions import AnyFusionSpec
 from patentcat_training.fusions.blend import BlendSpec, fit_calibration
-from patentcat_training.heads import AnyHeadSpec
-from patentcat_training.heads.ridge import RidgeSpec
+from patentcat_training.learner import LeafSpec, LearnerSpec
 from patentcat_training.out_of_fold import OutOfFold
 from patentcat_training.spec import Spec
+from patentcat_training.titles import TitlesSpec
 from patentcat_training.workbench import Workbench
 
 
-class LearnerSpec(Spec):
-    views: dict[str, PositiveFloat] = Field(min_length=1)
-    """Named views, each with its share of the features' squared length."""
-    head: AnyHeadSpec = RidgeSpec()
-    soft_targets: bool = True
-    """Whether further labels get a share of the target, where only the main one is predicted."""
-    trust: PositiveFloat = 1
-    """The member's share in a blend, before any label is seen."""
-
-    def leaves(self) -> list["LearnerSpec"]:
-        return [self]
-
-    def fit(self, bench: Workbench, subsets: Sequence[Ints]) -> Sequence[Learner] | None:
-        """None where the patents have nothing for this learner to read."""
-        fitted = [(bench.view(bench.named_views[name]), share) for name, share in self.views.items()]
-        views, shares = [view for view, _ in fitted if view], [share for view, share in fitted if view]
-        known = recognised(bench.whole, views) > 0
-        if known.sum() < 2:
-            return None
-        scales = tuple((share / sum(shares)) ** 0.5 for share in shares)
-        features = side_by_side([bench.whole.features(view).matrix for view in views], scales)
-        targets, subsets = bench.targets(soft=self.soft_targets), [rows[known[rows]] for rows in subsets]
-        heads = self.head.fit(features, targets, subsets, bench.data.multi_label, bench.seed)
-        return [Learner.model_validate({"views": views, "scales": scales, "head": head}) for head in heads]
-
-
 class EnsembleSpec(Spec):
+    kind: Literal["ensemble"] = "ensemble"
     learners: dict[str, "MemberSpec"] = Field(min_length=1)
     fusion: AnyFusionSpec = BlendSpec()
     folds: int = Field(5, ge=2, le=20)
     trust: PositiveFloat = 1
 
-    def leaves(self) -> list[LearnerSpec]:
+    def leaves(self) -> list[LeafSpec]:
         return [leaf for member in self.learners.values() for leaf in member.leaves()]
 
     def fit(self, bench: Workbench, subsets: Sequence[Ints]) -> Sequence[Ensemble] | None:
@@ -72,7 +42,7 @@ class EnsembleSpec(Spec):
         for name, spec in self.learners.items():
             if (versions := spec.fit(bench, wanted)) is not None:
                 members[name] = versions
-            if isinstance(spec, LearnerSpec):
+            if isinstance(spec, LeafSpec):
                 bench.tick()
         if not members:
             return None
@@ -92,14 +62,15 @@ class EnsembleSpec(Spec):
 
 
 def _kind(member: Any) -> str:
-    return (
-        "ensemble"
-        if isinstance(member, EnsembleSpec) or (isinstance(member, dict) and "learners" in member)
-        else "learner"
-    )
+    if isinstance(member, dict):
+        return str(member.get("kind", "ensemble" if "learners" in member else "learner"))
+    return str(getattr(member, "kind", ""))
 
 
 MemberSpec = Annotated[
-    Annotated[LearnerSpec, Tag("learner")] | Annotated[EnsembleSpec, Tag("ensemble")], Discriminator(_kind)
+    Annotated[LearnerSpec, Tag("learner")]
+    | Annotated[TitlesSpec, Tag("titles")]
+    | Annotated[EnsembleSpec, Tag("ensemble")],
+    Discriminator(_kind),
 ]
 EnsembleSpec.model_rebuild()

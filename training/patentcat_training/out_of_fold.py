@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patentcat.arrays import Floats, Ints
-from patentcat.fusion import Opinions
+from patentcat.fusions.base import Opinions
 from patentcat.learners import Member, consult, recognised
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
 from patentcat.views.base import FIELD_BITS, pattern_of, with_abstract

@@ -7,7 +7,8 @@ from pydantic import Field
 from scipy.optimize import minimize
 
 from patentcat.arrays import Floats
-from patentcat.fusion import Blend, Calibration
+from patentcat.fusions.base import Calibration
+from patentcat.fusions.blend import Blend
 from patentcat_training.out_of_fold import OutOfFold
 from patentcat_training.spec import Spec
 

@@ -1,6 +1,6 @@
-"""From the scores of an ensemble's members to its own, and from scores to probabilities."""
+"""What every fusion starts from: the members' scores, and their calibration."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,23 +41,4 @@ class Calibration(Part):
     def logits(self, opinions: Opinions) -> Floats:
         cases = self.cases[opinions.patterns]
         logits: Floats = opinions.scores * self.scales[:, cases, None] + self.biases[:, cases]
-        return logits
-
-
-class Blend(Part):
-    """A weighted sum of scores. Each pattern of fields has its own weights, so it is calibrated by itself."""
-
-    kind: Literal["blend"] = "blend"
-    cases: Stored
-    weights: Stored
-    """[member, case]"""
-    biases: Stored
-    """[case, class]"""
-    neutral: Stored
-    """[member, class]: the mean scores, which stand in for a member that abstains."""
-
-    def logits(self, opinions: Opinions, calibration: Calibration) -> Floats:
-        cases = self.cases[opinions.patterns]
-        scores = np.where(opinions.known[:, :, None], opinions.scores, self.neutral[:, None])
-        logits: Floats = (scores * self.weights[:, cases, None]).sum(axis=0) + self.biases[cases]
         return logits
