@@ -3,7 +3,8 @@
 import argparse
 import json
 
-from patentcat_cli.inputs import add_input_options, read_labelled
+from patentcat_cli.inputs import add_input_options
+from patentcat_cli.labelled import read_for_target
 from patentcat_cli.options import add_model_options, load_model
 
 
@@ -19,7 +20,7 @@ def run(args: argparse.Namespace) -> None:
     from patentcat_training.evaluate import evaluate
 
     model = load_model(args)
-    _, scores = evaluate(model, read_labelled(args))
+    _, scores = evaluate(model, read_for_target(args, model.target))
     for warning in scores["warnings"]:
         note(f"Warning: {warning}")
     if args.json:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from patentcat.patent import Patent
     from patentcat.tables import Reader
 
 
@@ -50,7 +49,3 @@ def open_reader(args: argparse.Namespace) -> "Reader":
     for field, name in args.column:
         columns.setdefault(field, []).append(name)
     return Reader(args.files, labels=getattr(args, "labels", None), columns=columns, tell=note)
-
-
-def read_labelled(args: argparse.Namespace) -> list["Patent"]:
-    return open_reader(args).labelled()

@@ -15,6 +15,8 @@ COMMANDS = {
     "inspect": "Show what is read from a file.",
     "models": "List the models and their versions.",
     "suggest": "Pick the patents to label next.",
+    "experiment": "Run one of the papers' studies on your patents.",
+    "summarize": "Draft abstracts from claims or descriptions.",
     "scheme": "Install the official CPC title list.",
 }
 

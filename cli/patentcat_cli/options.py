@@ -30,6 +30,17 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
         help="the official CPC title list (default: the installed one, if any)",
     )
     parser.add_argument("--seed", type=whole_number, default=0, metavar="N", help="for folds and prototypes")
+    parser.add_argument(
+        "--target",
+        default="labels",
+        metavar="WHAT",
+        help="what to predict: labels (default), main-label, decision, or the patent's own code, as in cpc:subclass",
+    )
+    add_scheduler_option(parser)
+
+
+def add_scheduler_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="do the work on the Dask cluster at this address")
 
 
 def whole_number(text: str) -> int:

@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from patentcat_cli.inputs import add_input_options, read_labelled
+from patentcat_cli.inputs import add_input_options
+from patentcat_cli.labelled import read_dataset
 from patentcat_cli.options import add_models_option, add_training_options, chosen_scheme, open_store
 
 
@@ -24,11 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from patentcat.store import check_name
-    from patentcat_cli.display import note
     from patentcat_cli.score_tables import print_scores
     from patentcat_cli.steps import steps
+    from patentcat_cli.workers import workers
     from patentcat_training.card import write_card
-    from patentcat_training.dataset import Dataset
     from patentcat_training.recipe import Recipe
     from patentcat_training.train import train
 
@@ -37,13 +37,9 @@ def run(args: argparse.Namespace) -> None:
     if args.encoder:
         recipe = recipe.with_encoder(args.encoder)
     about = args.about.read_text("utf-8-sig", "replace") if args.about else ""
-    patents = read_labelled(args)
-    data = Dataset.of(patents, scheme)
-    for warning in data.warnings(patents):
-        note(f"Warning: {warning}")
+    data = read_dataset(args, scheme)
     store.root.mkdir(parents=True, exist_ok=True)
-    note(f"{len(data):,} patents in {len(data.classes):,} classes, {'with' if scheme else 'without'} the CPC scheme.")
-    with steps("Training") as step:
+    with workers(args), steps("Training") as step:
         trained = train(data, recipe, name=args.name, scheme=scheme, seed=args.seed, progress=step)
     model = store.publish(trained.model, lambda model, folder: write_card(model, folder, data.patents, about))
     print(f"Cross-validated, with the fitting of the fusion: {model.scores['method']}.")

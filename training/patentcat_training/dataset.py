@@ -16,6 +16,7 @@ from patentcat.errors import InputError
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.taxonomy.scheme import Scheme
 from patentcat.views.base import with_abstract
+from patentcat_training.targets import LABELS
 
 MOST_CLASSES = 5000
 MAIN_SHARE = 0.6
@@ -33,10 +34,12 @@ class Dataset:
     groups: Ints
     """Equal for patents of one family, number or text, which must stay in one fold."""
     marks: list[list[int]]
+    target: str
 
     @classmethod
-    def of(cls, patents: Sequence[Patent], scheme: Scheme, *, main_label: bool = False) -> Self:
-        """Unlabelled and empty patents are left out. With `main_label`, further labels only soften the target."""
+    def of(cls, patents: Sequence[Patent], scheme: Scheme, target: str = LABELS) -> Self:
+        """Unlabelled and empty patents are left out. For any target but `labels`, the first label is the answer."""
+        main_label = target != LABELS
         known = _Known({code for patent in patents for code in patent.cpc + patent.ipc if "/" in code}, scheme)
         usable = [
             with_abstract(patent.settled(known))
@@ -61,7 +64,7 @@ class Dataset:
         columns = {name: column for column, name in enumerate(classes)}
         main = np.array([columns[own[0]] if own else -1 for own in labels])
         marks = [patent.fingerprints() for patent in usable]
-        return cls(usable, classes, multi_label, main, _groups(marks), marks)
+        return cls(usable, classes, multi_label, main, _groups(marks), marks, target)
 
     def __len__(self) -> int:
         return len(self.patents)

@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from patentcat.errors import InputError
-from patentcat.fusion import probabilities
+from patentcat.fusions.base import probabilities
 from patentcat.model import Model, pack_codes
 from patentcat.patent import Patent
 from patentcat.predictions import Predictions
@@ -113,6 +113,7 @@ def fit(
         name="model",
         version=0,
         classes=data.classes,
+        target=data.target,
         multi_label=data.multi_label,
         thresholds=thresholds,
         recipe=recipe.model_dump(mode="json"),
