@@ -5,5 +5,6 @@ from typing import Annotated
 from pydantic import Field
 
 from patentcat.heads.linear import Linear
+from patentcat.heads.neural import Neural
 
-AnyHead = Annotated[Linear, Field(discriminator="kind")]
+AnyHead = Annotated[Linear | Neural, Field(discriminator="kind")]

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from patentcat_training.heads.neural import NeuralSpec
 from patentcat_training.heads.ridge import RidgeSpec
 
-AnyHeadSpec = Annotated[RidgeSpec, Field(discriminator="kind")]
+AnyHeadSpec = Annotated[RidgeSpec | NeuralSpec, Field(discriminator="kind")]
