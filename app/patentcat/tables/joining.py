@@ -24,12 +24,16 @@ def join_labels(patents: Numbered, labelled: Numbered) -> tuple[list[Patent], li
         if len({entry.labels for entry in entries}) > 1:
             differing.append(str(patent.id))
         joined.append(patent)
-    unmatched = [entry.id or "(no id)" for row, (entry, _) in enumerate(labelled) if row not in matched]
+    unmatched = [_shown(numbers) for row, (_, numbers) in enumerate(labelled) if row not in matched]
     if not matched:
         raise InputError(
             f"No label matched a patent. The labels are for {listed(unmatched, 3)}, and the patents are"
-            f" {listed((patent.id or '(no id)' for patent in joined), 3)}."
+            f" {listed((_shown(numbers) for _, numbers in patents), 3)}."
             " Name the column of publication numbers with --column id=NAME."
         )
     notes = [f"Labels that matched no patent ({len(unmatched):,}): {listed(unmatched, 10)}."] if unmatched else []
     return joined, notes + ([SEVERAL_ROWS.format(listed(differing))] if differing else [])
+
+
+def _shown(numbers: Sequence[Number]) -> str:
+    return numbers[0].written if numbers else "(no id)"

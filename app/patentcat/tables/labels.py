@@ -67,9 +67,9 @@ class LabelCells:
         if len(wide_columns) > 1 and set(own) <= set(wide_columns):
             sources.append((wide_columns, self._from_marks(wide_columns)))
         elif own:
-            # "Category 1" and "Category 2" go together.
-            best = names.rank(self._header[own[0]], "labels")
-            own = [p for p in own if names.rank(self._header[p], "labels") == best]
+            # "Category 1" and "Category 2" go together, as do "label" and "labels".
+            best = names.stem(self._header[own[0]])
+            own = [p for p in own if names.stem(self._header[p]) == best]
             sources.append((own, self._from_names(own)))
         elif self._only_labels and not sources and len(filled) == 1:
             sources.append((list(filled), self._from_names(list(filled))))

@@ -72,6 +72,15 @@ def key(name: str) -> str:
     return re.sub(r"[ ()\[\]]", "", _words(name))
 
 
+def stem(name: str) -> str:
+    """The name's key without qualifiers or a plural."""
+    return _bare(name).removesuffix("s")
+
+
+def _bare(name: str) -> str:
+    return key(_QUALIFIER.sub(" ", _words(name)))
+
+
 _RANKS = {field: {key(name): rank for rank, name in enumerate(names.split("|"))} for field, names in _NAMES.items()}
 FIRST_WEAK_ID = _RANKS["id"]["publication"]
 """Columns from this rank on identify a row, but need not hold publication numbers."""
@@ -84,8 +93,7 @@ def rank(name: str, field: str) -> int | None:
 
 @lru_cache(maxsize=4096)
 def _ranks(name: str) -> dict[str, int]:
-    exact, bare = key(name), key(_QUALIFIER.sub(" ", _words(name)))
-    for spelling in (exact, bare):
+    for spelling in (key(name), _bare(name)):
         if found := {field: ranks[spelling] for field, ranks in _RANKS.items() if spelling in ranks}:
             return found
     return {}

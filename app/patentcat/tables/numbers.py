@@ -16,18 +16,19 @@ _KIND_MATTERS = ("CN", "JP", "KR", "TW")
 
 
 class Number(NamedTuple):
-    """`US 2017/0285738 A1` is ("US", "2017285738", "A1"). Country and kind may be empty."""
+    """`US 2017/0285738 A1` has the serial 2017285738. Country and kind may be empty."""
 
     country: str
     serial: str
     kind: str
+    written: str
 
     @classmethod
     def of(cls, written: str, country: str = "") -> "Number":
         text = re.sub(r"^特[開表許]第?", "JP", unicodedata.normalize("NFKC", written).upper())
         match = _NUMBER.fullmatch(re.sub(r"[\W_号]", "", text))
         if not match:
-            return cls("", text.lstrip("0") or text, "")
+            return cls("", text.lstrip("0") or text, "", written)
         country, digits = match[1] or country, match[3]
         if country == "WO" and len(digits) in (7, 8):
             digits = ("19" if digits[:2] >= "78" else "20") + digits
@@ -36,7 +37,7 @@ class Number(NamedTuple):
         if len(digits) >= 9 and digits[:2] in ("19", "20") and country in ("", "US", "WO", "KR", "JP"):
             # A year and a serial number, which databases pad to different widths.
             digits = digits[:4] + digits[4:].lstrip("0").zfill(6)
-        return cls(country, (match[2] or "") + digits.lstrip("0"), match[4] or "")
+        return cls(country, (match[2] or "") + digits.lstrip("0"), match[4] or "", written)
 
     def may_be(self, other: "Number") -> bool:
         """Whether two numbers with one serial are the same application, at whatever stage."""
@@ -72,7 +73,7 @@ class NumberIndex:
         rows: set[int] = set()
         for number in numbers:
             near = [(other, row) for other, row in self._by_serial.get(number.serial, ()) if number.may_be(other)]
-            if same := [row for other, row in near if other == number]:
+            if same := [row for other, row in near if other[:3] == number[:3]]:
                 rows.update(same)
             elif number.country or len({other.country for other, _ in near}) == 1:
                 rows.update(row for _, row in near)
