@@ -1,0 +1,88 @@
+"""One HTML file of titled tables and plots, with no script and nothing to fetch. All text given stays text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+import patentcat
+from patentcat.tables.writers import whole_file
+from patentcat_training.report.plot import Plot
+
+_FOLDERS = Path(__file__).parent, Path(patentcat.__file__).parent / "service" / "analyst" / "static"
+_NUMBER = re.compile(r"[-+−]?[\d.,]+%?(?: ?± ?[\d.]+%?)?|[-–]?")
+
+
+class Figure(NamedTuple):
+    """A headline number."""
+
+    name: str
+    value: str
+    note: str = ""
+
+
+class Share(NamedTuple):
+    """A cell with a number from 0 to 1, drawn as a bar, or as a point within its interval."""
+
+    value: float
+    interval: tuple[float, float] | None = None
+
+
+class Heat(NamedTuple):
+    """A cell that is shaded from 0 to 1."""
+
+    text: str
+    heat: float
+    bad: bool = False
+
+
+class Chips(NamedTuple):
+    """A cell of short terms, each with what to show when it is pointed at."""
+
+    terms: dict[str, str]
+
+
+Cell = str | Share | Heat | Chips
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first cell of a row names it. With no rows, only the title and the note are shown."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+    wide: bool = True
+    """False lets two blocks stand side by side."""
+
+    @property
+    def styles(self) -> list[str]:
+        """Each column's CSS class."""
+        return ["", *map(_style, list(zip(*self.rows, strict=True))[1:])]
+
+
+def _style(column: Sequence[Cell]) -> str:
+    if isinstance(column[0], Heat):
+        return "shaded"
+    return "number" if all(isinstance(cell, str) and _NUMBER.fullmatch(cell) for cell in column) else ""
+
+
+def write_page(
+    path: Path,
+    title: str,
+    blocks: Sequence[Table | Plot],
+    *,
+    lead: str = "",
+    figures: Sequence[Figure] = (),
+    warnings: Sequence[str] = (),
+) -> None:
+    pages = Environment(loader=FileSystemLoader(_FOLDERS), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    page = pages.get_template("page.html").render(
+        title=title, lead=lead, figures=figures, warnings=warnings, blocks=blocks
+    )
+    with whole_file(path) as stream:
+        stream.write(page.encode(errors="replace"))
