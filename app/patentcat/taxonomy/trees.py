@@ -5,59 +5,136 @@ subgroups as digit strings. Bundles store keys, so the packing is part of the bu
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 
-from patentcat.arrays import Ints, Ragged, starts_of
+from patentcat.arrays import Ints, Ragged
 from patentcat.jit import kernel
 from patentcat.taxonomy.scheme import Scheme
 
 ROOT, SECTION, CLASS, SUBCLASS, MAIN_GROUP, SUBGROUP = LEVELS = range(6)
 LEVEL_BITS = 7
 """The mask of a key's level."""
-
-
-def symbol_key(symbol: str) -> int:
-    """Pack a symbol in normal form: a byte for each part of the subclass, then group, subgroup and level."""
-    group, slash, subgroup = symbol[4:].partition("/")
-    key = ord(symbol[0]) << 56
-    if len(symbol) == 1:
-        return key | SECTION
-    key |= int(symbol[1:3]) << 49
-    if len(symbol) == 3:
-        return key | CLASS
-    key |= ord(symbol[3]) << 42
-    if not slash:
-        return key | SUBCLASS
-    digits = int("".join(f"{int(digit) + 1:x}" for digit in subgroup[:6]).ljust(6, "0"), 16)
-    return key | int(group) << 27 | digits << 3 | (MAIN_GROUP if subgroup == "00" else SUBGROUP)
+_MAIN_DIGITS = 0x110000
+"""A subgroup's digits are stored plus one, four bits each: these are those of `/00`."""
+_DEEPEST = 24
 
 
 class CodeTrees:
-    """Writes lists of codes as trees, under one scheme."""
+    """Writes lists of codes as trees, under one scheme. The symbols must be in normal form."""
 
     def __init__(self, scheme: Scheme) -> None:
-        @lru_cache(maxsize=1 << 17)
-        def path(symbol: str) -> bytes:
-            return bytes(8) + b"".join(symbol_key(node).to_bytes(8) for node in scheme.lineage(symbol))
-
         @lru_cache(maxsize=1 << 16)
         def titles(symbol: str) -> list[str]:
             line = scheme.lineage(symbol)
             return [scheme.title(node) for node in line[MAIN_GROUP - 1 :] or line[-1:]]
 
-        self.scheme, self._path, self._titles = scheme, path, titles
+        self.scheme, self._titles = scheme, titles
 
     def titles(self, codes: Iterable[str]) -> str:
         """The titles of the codes and of the groups above them, each once."""
-        return "\n".join(dict.fromkeys(title for code in sorted(codes) for title in self._titles(code)))
+        return "\n".join(dict.fromkeys(chain.from_iterable(map(self._titles, sorted(codes)))))
 
     def paths(self, code_lists: Iterable[Iterable[str]]) -> Ragged:
         """For each list, its codes' paths in order, end to end. Each path starts with the root's key, 0."""
-        rows = [b"".join(sorted(map(self._path, codes))) for codes in code_lists]
-        keys = np.frombuffer(b"".join(rows), ">i8").astype(np.int64)
-        return Ragged(keys, starts_of([len(row) >> 3 for row in rows]))
+        return Ragged(*_paths(*symbol_keys(code_lists), *self._parents))
+
+    @cached_property
+    def _parents(self) -> tuple[Ints, Ints]:
+        """The sorted keys of the symbols that the scheme gives a parent, and those parents' keys."""
+        children, parents = symbol_keys([self.scheme.parents, self.scheme.parents.values()]).values.reshape(2, -1)
+        order = np.argsort(children)
+        return children[order], parents[order]
+
+
+def symbol_keys(code_lists: Iterable[Iterable[str]]) -> Ragged:
+    """Each symbol packed: a byte for each part of the subclass, then group, subgroup and level."""
+    text = "\n".join([*map(" ".join, code_lists), ""])
+    return Ragged(*_symbol_keys(np.frombuffer(text.encode(), np.uint8)))
+
+
+@kernel
+def _symbol_keys(text: Ints) -> tuple[Ints, Ints]:
+    keys, starts = np.empty(len(text), np.int64), np.empty(len(text) + 1, np.int64)
+    starts[0] = count = rows = begin = 0
+    for end in range(len(text)):
+        if text[end] <= ord(" "):
+            if end > begin:
+                keys[count] = _symbol_key(text[begin:end])
+                count += 1
+            if text[end] == ord("\n"):
+                rows += 1
+                starts[rows] = count
+            begin = end + 1
+    return keys[:count], starts[: rows + 1]
+
+
+@kernel
+def _symbol_key(symbol: Ints) -> np.int64:
+    key = np.int64(symbol[0]) << 56
+    if len(symbol) < 3:
+        return key | SECTION
+    key |= (np.int64(symbol[1] & 15) * 10 + np.int64(symbol[2] & 15)) << 49
+    if len(symbol) == 3:
+        return key | CLASS
+    key |= np.int64(symbol[3]) << 42
+    group, digits, at = np.int64(0), np.int64(0), 4
+    while at < len(symbol) and symbol[at] != ord("/"):
+        group, at = group * 10 + np.int64(symbol[at] & 15), at + 1
+    if at == len(symbol):
+        return key | SUBCLASS
+    for place, digit in enumerate(symbol[at + 1 : at + 7]):
+        digits |= (np.int64(digit & 15) + 1) << 20 - 4 * place
+    return key | group << 27 | digits << 3 | (MAIN_GROUP if digits == _MAIN_DIGITS else SUBGROUP)
+
+
+@kernel
+def _parent(key: int, children: Ints, parents: Ints) -> int:
+    level = key & LEVEL_BITS
+    if level == SUBGROUP:
+        at = np.searchsorted(children, key)
+        if at < len(children) and children[at] == key:
+            return int(parents[at])
+        return key >> 27 << 27 | _MAIN_DIGITS << 3 | MAIN_GROUP
+    shift = 70 - 7 * level
+    return key >> shift << shift | level - 1 if level > SECTION else 0
+
+
+@kernel
+def _paths(keys: Ints, starts: Ints, children: Ints, parents: Ints) -> tuple[Ints, Ints]:
+    lines, depths = np.empty((len(keys), _DEEPEST + 1), np.int64), np.empty(len(keys), np.int64)
+    for code, key in enumerate(keys):  # Each line is written from its code up, and then turned round.
+        depth = 0
+        while key and depth < _DEEPEST:
+            lines[code, depth], key, depth = key, _parent(key, children, parents), depth + 1
+        for at in range(depth // 2):
+            lines[code, at], lines[code, depth - 1 - at] = lines[code, depth - 1 - at], lines[code, at]
+        lines[code, depth], depths[code] = 0, depth
+    paths, path_starts = np.empty(depths.sum() + len(keys), np.int64), np.zeros(len(starts), np.int64)
+    order, count = np.empty(len(keys), np.int64), 0
+    for row in range(len(starts) - 1):
+        for code in range(starts[row], starts[row + 1]):
+            place = code
+            while place > starts[row] and _precedes(lines, code, order[place - 1]):
+                order[place], place = order[place - 1], place - 1
+            order[place] = code
+        for code in order[starts[row] : starts[row + 1]]:
+            paths[count] = 0
+            for at in range(depths[code]):
+                paths[count + 1 + at] = lines[code, at]
+            count += depths[code] + 1
+        path_starts[row + 1] = count
+    return paths, path_starts
+
+
+@kernel
+def _precedes(lines: Ints, one: int, other: int) -> bool:
+    at = 0
+    while lines[one, at] and lines[one, at] == lines[other, at]:
+        at += 1
+    return bool(lines[one, at] < lines[other, at])
 
 
 @kernel
