@@ -6,6 +6,7 @@ from pydantic import Field
 
 from patentcat.views.distances import Distances
 from patentcat.views.encoder import Encoder
+from patentcat.views.sequences import PieceSequence, WordSequence
 from patentcat.views.terms import Terms
 
-AnyView = Annotated[Terms | Distances | Encoder, Field(discriminator="kind")]
+AnyView = Annotated[Terms | Distances | Encoder | WordSequence | PieceSequence, Field(discriminator="kind")]

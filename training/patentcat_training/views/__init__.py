@@ -6,6 +6,9 @@ from pydantic import Field
 
 from patentcat_training.views.distances import TreesSpec
 from patentcat_training.views.encoder import EncoderSpec
+from patentcat_training.views.sequences import PieceSequenceSpec, WordSequenceSpec
 from patentcat_training.views.terms import CodesSpec, TextSpec
 
-AnyViewSpec = Annotated[TextSpec | CodesSpec | TreesSpec | EncoderSpec, Field(discriminator="kind")]
+AnyViewSpec = Annotated[
+    TextSpec | CodesSpec | TreesSpec | EncoderSpec | WordSequenceSpec | PieceSequenceSpec, Field(discriminator="kind")
+]

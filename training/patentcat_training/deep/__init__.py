@@ -1,0 +1,1 @@
+"""All that needs torch or transformers. Import these modules only after `require("deep", ...)`."""
