@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ from patentcat.model import Model
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+Keeper = Callable[[Iterator[tuple[str, Array]]], dict[str, Array]]
+"""Takes a bundle's arrays by name as each is read and checked, and gives them back from where they will stay."""
 
 
 def write_bundle(model: Model, folder: Path) -> None:
@@ -41,10 +44,8 @@ def write_bundle(model: Model, folder: Path) -> None:
 def read_manifest(folder: Path) -> dict[str, Any]:
     """The manifest, once it is known to be whole and of a format that this release reads."""
     try:
-        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+        manifest: dict[str, Any] = json.loads(_read(folder, MANIFEST))
         format_version = int(manifest["format"])
-    except FileNotFoundError:
-        raise _damaged(folder, f"{MANIFEST} is missing") from None
     except (ValueError, LookupError, TypeError):
         raise _damaged(folder, f"{MANIFEST} is not a patentcat manifest, or is cut short") from None
     if format_version > FORMAT:
@@ -57,9 +58,10 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def read_bundle(folder: Path) -> Model:
+def read_bundle(folder: Path, keep: Keeper = dict) -> Model:
+    """The model holds copies of what was checked, so nothing that later befalls the folder can touch it."""
     manifest = read_manifest(folder)
-    arrays = {name: _read_array(folder, name, checksum) for name, checksum in manifest.pop("checksums").items()}
+    arrays = keep((name, _read_array(folder, name, checksum)) for name, checksum in manifest.pop("checksums").items())
     del manifest["format"]
     try:
         return Model.model_validate(manifest, context=arrays)
@@ -72,15 +74,20 @@ def read_bundle(folder: Path) -> Model:
 
 
 def _read_array(folder: Path, name: str, checksum: str) -> Array:
-    path = folder / Path(name).name
-    try:
-        content = path.read_bytes()
-    except FileNotFoundError:
-        raise _damaged(folder, f"{name} is missing") from None
+    content = _read(folder, name)
     if hashlib.sha256(content).hexdigest() != checksum:
         raise _damaged(folder, f"{name} does not match its checksum")
     array: Array = np.load(io.BytesIO(content), allow_pickle=False)
     return array
+
+
+def _read(folder: Path, name: str) -> bytes:
+    try:
+        return (folder / Path(name).name).read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        raise _damaged(folder, f"{name} is missing") from None
+    except OSError as error:
+        raise BundleError(f"The bundle {folder} cannot be read: {name}: {error.strerror}.") from None
 
 
 def _checksum(manifest: dict[str, Any]) -> str:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import ValidationError
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from patentcat.errors import InputError
@@ -28,3 +28,39 @@ class Settings(BaseSettings):
             first = error.errors()[0]
             name = str(first["loc"][0])
             raise InputError(f"The setting {name} (PATENTCAT_{name.upper()}): {first['msg']}.") from None
+
+
+class ServiceSettings(Settings):
+    """Limits on capacity hold for each worker."""
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    workers: PositiveInt = 1
+    api_key: SecretStr | None = None
+
+    max_body_bytes: PositiveInt = 32 << 20
+    """Of a JSON request."""
+    max_upload_bytes: PositiveInt = 256 << 20
+    """Of a file that is sent from the web page."""
+    max_batch: PositiveInt = 10_000
+    max_explained: PositiveInt = 200
+    """Patents in a batch with `explain`."""
+    max_probabilities: PositiveInt = 10_000_000
+    """In one answer: patents times classes, for the model and for each learner."""
+    max_codes: PositiveInt = 2_000
+    max_text: PositiveInt = 5_000_000
+    """Characters of one patent."""
+
+    max_requests: PositiveInt = 512
+    """In hand at once, of any size."""
+    max_jobs: PositiveInt = 16
+    """Large batches and uploads in hand at once."""
+    max_loaded: PositiveInt = 8
+    """Model versions in memory."""
+
+    poll_seconds: PositiveFloat = 1
+    """Between looks at the folder of bundles."""
+    stall_seconds: PositiveFloat = 30
+    """The longest pause in a request's body."""
+    shutdown_seconds: PositiveInt = 120
+    """For the requests in flight at SIGTERM."""

@@ -2,16 +2,20 @@
 
 import re
 import shutil
+import time
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from patentcat.bundle import MANIFEST, read_bundle, write_bundle
-from patentcat.errors import InputError, UnknownModelError, did_you_mean
+from patentcat.bundle import MANIFEST, Keeper, read_bundle, write_bundle
+from patentcat.errors import BundleError, InputError, UnknownModelError, did_you_mean
 from patentcat.model import Model
 from patentcat.settings import Settings
 
 STARTER = "biomedical"
+_PIN = "PINNED"
+_ABANDONED_SECONDS = 24 * 3600
 _NAME = re.compile(r"\w[\w.-]{0,99}")
 _VERSION = re.compile(r"[1-9][0-9]{0,8}")
 _PACKAGE = Path(__file__).parent
@@ -38,7 +42,7 @@ class Store:
         return self._home(name) / str(version)
 
     def resolve(self, reference: str | None) -> tuple[str, int]:
-        """`NAME@VERSION`; `NAME` for its newest version; None for the default model."""
+        """`NAME@VERSION`; `NAME` for its pinned version, or else its newest; None for the default model."""
         name, at, version = (reference or self.default_model()).partition("@")
         versions = self.versions(name)
         if not versions:
@@ -49,7 +53,30 @@ class Store:
         if at and not (_VERSION.fullmatch(version) and int(version) in versions):
             listed = ", ".join(map(str, versions))
             raise UnknownModelError(f"{name} has no version {version!r}. Its versions are: {listed}.")
-        return name, int(version) if at else versions[-1]
+        return name, int(version) if at else self.pinned(name) or versions[-1]
+
+    def pinned(self, name: str) -> int | None:
+        try:
+            version = (self.root / name / _PIN).read_text("utf-8-sig", "replace").strip()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        if not (_VERSION.fullmatch(version) and int(version) in self.versions(name)):
+            raise BundleError(
+                f"{name} is pinned to version {version[:20]!r}, which is not there."
+                f" Pin another, or run: patentcat models unpin {name}"
+            )
+        return int(version)
+
+    def pin(self, name: str, version: int) -> None:
+        """Make `name` mean this version, whatever is trained later. A version that cannot be opened is refused."""
+        self.load(*self.resolve(f"{name}@{version}"))
+        draft = self._draft(name)
+        draft.write_text(f"{version}\n")
+        draft.replace(self.root / name / _PIN)
+
+    def unpin(self, name: str) -> None:
+        check_name(name)
+        (self.root / name / _PIN).unlink(missing_ok=True)
 
     def default_model(self) -> str:
         """The one that the settings name; else the user's only model; else the starter."""
@@ -58,8 +85,8 @@ class Store:
             raise InputError(f"Name a model, or set PATENTCAT_MODEL. The models are: {', '.join(self.names())}.")
         return self._default or (own[0] if own else STARTER)
 
-    def load(self, name: str, version: int) -> Model:
-        return read_bundle(self.folder(name, version)).model_copy(update={"name": name, "version": version})
+    def load(self, name: str, version: int, keep: Keeper = dict) -> Model:
+        return read_bundle(self.folder(name, version), keep).model_copy(update={"name": name, "version": version})
 
     def publish(self, model: Model, add_papers: Callable[[Model, Path], None] | None = None) -> Model:
         """Store the model as the next version of its name. `add_papers` writes what else goes in the folder.
@@ -67,9 +94,8 @@ class Store:
         It appears by one rename, which fails if another training took that number first.
         """
         check_name(model.name)
-        home = self.root / model.name
-        draft = home / f".draft-{uuid.uuid4().hex}"
-        draft.mkdir(parents=True)
+        home, draft = self.root / model.name, self._draft(model.name)
+        draft.mkdir()
         try:
             while True:
                 model = model.model_copy(update={"version": max(_versions(home), default=0) + 1})
@@ -86,6 +112,16 @@ class Store:
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 
+    def _draft(self, name: str) -> Path:
+        """A free path beside the versions, which no reader looks at. Clears away what killed trainings left."""
+        home = self.root / name
+        home.mkdir(parents=True, exist_ok=True)
+        for old in home.glob(".draft-*"):
+            with suppress(OSError):
+                if time.time() - old.stat().st_mtime > _ABANDONED_SECONDS:
+                    shutil.rmtree(old)
+        return home / f".draft-{uuid.uuid4().hex}"
+
     def _home(self, name: str) -> Path:
         own = self.root / name
         return _STARTER_HOME / name if name == STARTER and not _versions(own) else own
@@ -101,5 +137,9 @@ def load(model: str | Path | None = None, models: str | Path | None = None) -> M
 
 
 def _versions(home: Path) -> list[int]:
-    entries = home.iterdir() if home.is_dir() else ()
-    return sorted(int(path.name) for path in entries if _VERSION.fullmatch(path.name))
+    try:
+        return sorted(int(path.name) for path in home.iterdir() if _VERSION.fullmatch(path.name))
+    except PermissionError:
+        raise
+    except OSError:  # No such folder, or none that this file system could hold.
+        return []

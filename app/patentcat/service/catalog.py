@@ -1,0 +1,162 @@
+"""The models that a worker holds, kept in step with the folder of bundles.
+
+A reference (None for the default, `NAME` or `NAME@VERSION`) maps to a model that is loaded and warm. Requests only
+read that map. A change is a new model loaded whole beside the old one, and then one assignment.
+"""
+
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from patentcat.errors import BundleError, InputError, PatentcatError
+from patentcat.model import Model
+from patentcat.service.loading import Loaded, Stamp, load, stamp_of
+from patentcat.service.logs import describe, log
+from patentcat.store import STARTER, Store
+from patentcat.taxonomy.scheme import installed_scheme
+
+_RETRY_SECONDS = 60
+"""Before an unchanged bundle that failed is tried again: the cause may have lain outside it."""
+
+
+class _Fault(NamedTuple):
+    message: str
+    stamp: Stamp
+    when: float
+
+
+class Catalog:
+    def __init__(self, store: Store, most: int, shared: Path | None = None) -> None:
+        self.store, self._most, self._shared = store, most, shared
+        self.ready = False
+        self._serving: dict[str | None, Loaded] = {}
+        self._faults: dict[tuple[str, int], _Fault] = {}
+        self._said: dict[str | None, str] = {}
+        self._changing = threading.RLock()
+
+    def find(self, reference: str | None) -> Loaded | None:
+        """The model, if it is at hand. Never waits."""
+        if loaded := self._serving.get(reference):
+            loaded.used = time.monotonic()
+        return loaded
+
+    def fetch(self, reference: str | None) -> Loaded:
+        """The model, loaded if need be."""
+        self.candidates(reference)  # A wrong name need not wait for the lock.
+        with self._changing:
+            return self.find(reference) or self._serve(reference, time.monotonic())
+
+    def serving(self) -> dict[str | None, Model]:
+        return {key: held.model for key, held in self._serving.copy().items()}
+
+    def faults(self) -> dict[tuple[str, int], str]:
+        """Why each version that was tried could not be loaded."""
+        return {key: fault.message for key, fault in self._faults.copy().items()}
+
+    def watch(self, stopping: threading.Event, seconds: float) -> None:
+        with self._changing:
+            try:
+                installed_scheme()
+            except (PatentcatError, OSError) as error:
+                log("error", "scheme_unusable", message=str(error))
+        while not stopping.is_set():
+            try:
+                self.refresh()
+            except OSError as error:
+                self._say("", f"The folder of models cannot be read: {error}")
+            stopping.wait(seconds)
+
+    def refresh(self) -> None:
+        """Follow new versions, pins and removals, and load new names while there is room. The default comes first."""
+        has_default = self._follow(None)
+        self._set_ready(has_default)
+        for reference in dict.fromkeys([*filter(None, self._serving.copy()), *self.store.names()]):
+            if reference in self._serving or len(self._held()) < self._most:
+                self._follow(reference)
+                self._set_ready(has_default)
+        with self._changing:
+            for key, fault in self._faults.copy().items():
+                if key[1] not in self.store.versions(key[0]) or stamp_of(self.store.folder(*key)) != fault.stamp:
+                    del self._faults[key]
+
+    def _set_ready(self, has_default: bool) -> None:
+        was, self.ready = self.ready, has_default and bool(self._serving)
+        if self.ready and not was:
+            log("info", "ready", message="Ready.")
+
+    def _follow(self, reference: str | None) -> bool:
+        """False if the reference ought to lead to a model, and does not."""
+        with self._changing:
+            old = self._serving.get(reference)
+            try:
+                self._serve(reference, old.used if old else 0)
+            except PatentcatError as error:
+                self._say(reference, str(error))
+                if not isinstance(error, BundleError):
+                    self._serving.pop(reference, None)
+                return reference in self._serving or isinstance(error, InputError)
+            self._said.pop(reference, None)
+            return True
+
+    def _serve(self, reference: str | None, used: float) -> Loaded:
+        name, versions = self.candidates(reference)
+        loaded = next(filter(None, (self._open(name, version) for version in versions)), None)
+        if not loaded:
+            raise BundleError(self._faults[name, versions[0]].message)
+        loaded.used = max(loaded.used, used)
+        if self._serving.get(reference) is not loaded:
+            self._serving[reference] = loaded
+            log("info", "serving", reference=reference or "(default)", model=name, version=loaded.model.version)
+            others = sorted(self._held() - {loaded}, key=lambda held: (held is self._serving.get(None), held.used))
+            dropped = others[: max(0, len(others) + 1 - self._most)]
+            self._serving = {key: held for key, held in self._serving.items() if held not in dropped}
+        return loaded
+
+    def candidates(self, reference: str | None) -> tuple[str, list[int]]:
+        """The versions that may answer to a reference, best first."""
+        reference = reference or self.default()
+        name, version = self.store.resolve(reference)
+        exact = "@" in reference or self.store.pinned(name)
+        return name, [version, *(v for v in self.store.versions(name)[::-1] if v < version and not exact)]
+
+    def default(self) -> str:
+        try:
+            return self.store.default_model()
+        except InputError:
+            # Training a second model must not break the clients of the first.
+            if (held := self._serving.get(None)) and held.model.name != STARTER:
+                return held.model.name
+            raise
+
+    def _open(self, name: str, version: int) -> Loaded | None:
+        """A version in memory goes on serving if its folder is damaged, and gives way if the folder is replaced."""
+        key, stamp = (name, version), stamp_of(self.store.folder(name, version))
+        held = [loaded for loaded in self._held() if (loaded.model.name, loaded.model.version) == key]
+        with suppress(StopIteration):
+            return next(loaded for loaded in held if loaded.stamp == stamp)
+        fault = self._faults.get(key)
+        if not fault or fault.stamp != stamp or time.monotonic() - fault.when > _RETRY_SECONDS:
+            try:
+                loaded = load(self.store, name, version, self._shared)
+            except Exception as error:  # Whatever is wrong with one bundle, the others go on serving.
+                known = isinstance(error, PatentcatError)
+                message = str(error) if known else f"{name}@{version} cannot be loaded: {error!r}."
+                self._faults[key] = _Fault(message, stamp, time.monotonic())
+                if not fault or fault.message != message:
+                    details = {} if known else describe(error)
+                    log("error", "bundle_refused", model=name, version=version, message=message, **details)
+            else:
+                self._faults.pop(key, None)
+                return loaded
+        return held[0] if held else None
+
+    def _held(self) -> set[Loaded]:
+        return set(self._serving.copy().values())
+
+    def _say(self, subject: str | None, message: str) -> None:
+        """Log a lasting trouble once."""
+        if self._said.get(subject) != message:
+            self._said[subject] = message
+            log("warning", "model_unavailable", message=message)

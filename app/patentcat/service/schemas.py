@@ -1,0 +1,117 @@
+"""The shapes of requests and answers, for the OpenAPI file.
+
+`Patent.from_fields` checks patents and `Predictions.results` writes results; contract tests hold both to these.
+"""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from patentcat.explain import Explanation
+
+PATENT_EXAMPLE: dict[str, Any] = {
+    "id": "example-1",
+    "title": "Receive coil array for magnetic resonance imaging",
+    "abstract": "A flexible coil array acquires magnetic resonance signals from which an image is reconstructed.",
+    "cpc": ["A61B 5/055", "G01R 33/3415"],
+}
+_RESULT_EXAMPLE: dict[str, Any] = {
+    "id": "example-1",
+    "model": {"name": "biomedical", "version": 1},
+    "label": "imaging",
+    "labels": ["imaging"],
+    "probabilities": {"imaging": 0.93, "other": 0.05},
+    "learners": {"words": {"probabilities": {"imaging": 0.88, "other": 0.09}}, "ipc-tree": {"probabilities": None}},
+    "warnings": ["no IPC codes: ipc-tree abstained"],
+}
+_FAILURE_EXAMPLE: dict[str, Any] = {"id": "example-2", "error": "A patent has no field 'titel'. Did you mean 'title'?"}
+_CODES = "A list, or one delimited string, in any common spelling."
+_IGNORED = "Allowed, so that training records can be sent as they are. It has no effect."
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Patent(Shape, json_schema_extra={"examples": [PATENT_EXAMPLE]}):
+    """Each field is optional, but there must be some text or a code."""
+
+    id: str | int | None = Field(None, description="Given back in the result, as text.")
+    title: str | None = None
+    abstract: str | None = None
+    claims: str | None = None
+    description: str | None = None
+    cpc: list[str] | str | None = Field(None, description=_CODES)
+    ipc: list[str] | str | None = Field(None, description=_CODES)
+    labels: list[str] | str | None = Field(None, description=_IGNORED)
+    label: list[str] | str | None = Field(None, description=_IGNORED)
+    family: str | int | None = Field(None, description=_IGNORED)
+
+
+class Batch(Shape, json_schema_extra={"examples": [{"patents": [PATENT_EXAMPLE, {"ipc": "A61F 2/30; A61L 27/06"}]}]}):
+    patents: list[Patent]
+
+
+class ModelVersion(Shape):
+    name: str
+    version: int
+
+
+class Opinion(Shape):
+    probabilities: dict[str, float] | None = Field(description="Null where the learner abstained.")
+
+
+class Result(Shape, json_schema_extra={"examples": [_RESULT_EXAMPLE]}):
+    id: str | None
+    model: ModelVersion
+    label: str | None = Field(description="The likeliest class. Null where every learner abstained.")
+    labels: list[str] = Field(description="The classes that reach their thresholds, likeliest first.")
+    probabilities: dict[str, float] | None
+    learners: dict[str, Opinion] = Field(default_factory=dict, description="Only with `breakdown`.")
+    explanation: Explanation | None = Field(None, description="Only with `explain`.")
+    warnings: list[str] = Field(description="Codes that could not be read, and learners that abstained.")
+
+
+class Failure(Shape, json_schema_extra={"examples": [_FAILURE_EXAMPLE]}):
+    """Stands in a batch's results for a patent that could not be classified."""
+
+    id: str | None
+    error: str
+
+
+class Results(Shape, json_schema_extra={"examples": [{"results": [_RESULT_EXAMPLE, _FAILURE_EXAMPLE]}]}):
+    results: list[Result | Failure] = Field(description="In the order of the patents.")
+
+
+class ModelSummary(Shape):
+    name: str
+    version: int | None = Field(description="The version that answers. Null if none can be loaded.")
+    classes: list[str]
+    multi_label: bool
+    default: bool = Field(description="Whether it answers requests that name no model.")
+    versions: list[int]
+    pinned: int | None
+    problems: list[str] = Field(description="Why a version is refused.")
+
+
+class Models(Shape):
+    models: list[ModelSummary]
+
+
+class ModelDetails(ModelSummary):
+    target: str
+    thresholds: dict[str, float]
+    learners: list[str]
+    recipe: dict[str, Any]
+    data: dict[str, Any] = Field(description="Counts and a fingerprint of what it was trained on.")
+    scores: dict[str, Any] = Field(description="From cross-validation.")
+
+
+class Status(Shape, json_schema_extra={"examples": [{"status": "ok"}]}):
+    status: str
+
+
+class Error(
+    Shape, json_schema_extra={"examples": [{"error": "There is no model 'biomed'. Did you mean 'biomedical'?"}]}
+):
+    error: str = Field(description="The cause, and what to do.")

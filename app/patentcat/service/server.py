@@ -1,0 +1,98 @@
+"""Runs the service under uvicorn, in this process or in several."""
+
+import gc
+import ipaddress
+import os
+import signal
+import socket
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.supervisors import Multiprocess
+
+from patentcat.errors import InputError
+from patentcat.service import logs
+from patentcat.settings import ServiceSettings
+
+_BACKLOG = 2048
+_KEEP_ALIVE_SECONDS = 75
+"""Longer than proxies commonly keep a connection, so that it is never closed under a request."""
+_COMPILING = "Compiling for this processor, which can take a minute. Later starts are quick."
+
+
+def serve(settings: ServiceSettings) -> None:
+    """Until SIGTERM or SIGINT, and then until the requests in flight are answered."""
+    # Cores are used by workers. A pool of threads in each would only have them fight.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    with _listen(settings) as listener:
+        host, port = listener.getsockname()[:2]
+        logs.start()
+        url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        logs.log("info", "listening", url=url, message=f"Listening on {url}, with the models in {settings.models}.")
+        if not (settings.api_key or ipaddress.ip_address(host).is_loopback):
+            logs.log("warning", "no_key", message="Whoever reaches this address can use it. Set PATENTCAT_API_KEY.")
+        if settings.workers == 1:
+            signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+            uvicorn.Server(_config(settings, None)).run([listener])
+            return
+        with _scratch() as scratch:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = scratch
+            Multiprocess(_config(settings, Path(scratch, "arrays")), [listener]).run()
+
+
+def _listen(settings: ServiceSettings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server((settings.host, settings.port), family=family, backlog=_BACKLOG)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (while")[0]
+        raise InputError(
+            f"Cannot listen on {settings.host}, port {settings.port}: {cause}. Choose another --port or --host."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    try:
+        return tempfile.TemporaryDirectory(prefix="patentcat-")
+    except OSError:
+        raise InputError("Several workers need a folder that they can write to. Set TMPDIR to one.") from None
+
+
+def _config(settings: ServiceSettings, shared: Path | None) -> uvicorn.Config:
+    return uvicorn.Config(
+        partial(_worker, settings, shared),
+        factory=True,
+        workers=settings.workers,
+        lifespan="on",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        backlog=_BACKLOG,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=settings.shutdown_seconds,
+        timeout_worker_healthcheck=60,
+    )
+
+
+def _worker(settings: ServiceSettings, shared: Path | None) -> ASGIApp:
+    gc.disable()  # Imports make many objects and no garbage.
+    from patentcat.jit import on_first_compile
+    from patentcat.service.app import create_app
+
+    logs.start()
+    on_first_compile(lambda: logs.log("info", "compiling", message=_COMPILING))
+    app = create_app(settings, shared)
+    gc.freeze()
+    gc.set_threshold(50_000)
+    gc.enable()
+    # A small request gives up the interpreter at each kernel. Beside a batch, it waits this long to get it back.
+    sys.setswitchinterval(0.0002)
+    return app

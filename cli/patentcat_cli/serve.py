@@ -1,0 +1,25 @@
+"""`patentcat serve`"""
+
+import argparse
+
+from patentcat_cli.options import add_models_option
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_models_option(parser)
+    parser.add_argument(
+        "--model",
+        metavar="NAME[@VERSION]",
+        help="for requests that name none (default: your only model, or the starter)",
+    )
+    parser.add_argument("--host", metavar="H", help="the address to listen on (default: 127.0.0.1, this machine only)")
+    parser.add_argument("--port", type=int, metavar="P", help="(default: 8000; 0 takes any free port)")
+    parser.add_argument("--workers", type=int, metavar="N", help="processes; at most one a core (default: 1)")
+
+
+def run(args: argparse.Namespace) -> None:
+    from patentcat.service.server import serve
+    from patentcat.settings import ServiceSettings
+
+    options = {name: getattr(args, name) for name in ("models", "model", "host", "port", "workers")}
+    serve(ServiceSettings.read(**options))
