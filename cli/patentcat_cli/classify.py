@@ -2,14 +2,18 @@
 
 import argparse
 import math
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from patentcat_cli.inputs import add_input_options, open_reader
-from patentcat_cli.options import add_model_options, load_model
+from patentcat.errors import InputError
+from patentcat_cli.inputs import add_input_options, chosen_columns, open_reader
+from patentcat_cli.options import add_model_options, add_scheduler_option, load_model
 
 if TYPE_CHECKING:
-    from patentcat.tables.sorting import Summary
+    from patentcat.tables.summary import Summary
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--no-breakdown", action="store_true", help="leave each learner's probabilities out of OUT.jsonl"
     )
+    parser.add_argument("--workers", type=_count, metavar="N", help="processes on this machine (default: one a core)")
+    add_scheduler_option(parser)
 
 
 def _count(text: str) -> int:
@@ -57,25 +63,31 @@ def _threshold(text: str) -> tuple[str, float]:
 def run(args: argparse.Namespace) -> None:
     from patentcat.tables.sorting import OUTPUT_FORMATS, sort_patents
     from patentcat.tables.writers import check_output
-    from patentcat_cli.display import note, progress_bar
+    from patentcat_cli.display import note, progress_bar, say_when_compiling
 
-    if args.output:
+    if args.scheduler and not args.output:
+        raise InputError("With --scheduler, name the folder for the result parts, such as -o results.parquet.")
+    if args.output and not args.scheduler:
         check_output(args.output, args.files, OUTPUT_FORMATS)
-    reader, model = open_reader(args), load_model(args)
+    reader, model = None if args.scheduler else open_reader(args), load_model(args)
+    say_when_compiling()
     thresholds = dict(args.threshold)
     if "" in thresholds:
         thresholds = dict.fromkeys(model.classes, thresholds.pop("")) | thresholds
-    with progress_bar() as progress:
-        summary = sort_patents(
-            reader,
-            model,
-            args.output,
-            top_k=args.top_k,
-            explain=args.explain,
-            breakdown=not args.no_breakdown,
-            thresholds=thresholds or None,
-            progress=progress,
-        )
+    options: dict[str, Any] = {
+        "top_k": args.top_k,
+        "explain": args.explain,
+        "breakdown": not args.no_breakdown,
+        "thresholds": thresholds or None,
+    }
+    with _cleaning_up_when_stopped(), progress_bar() as progress:
+        if reader:
+            summary = sort_patents(reader, model, args.output, workers=args.workers, progress=progress, **options)
+        else:
+            from patentcat.cluster.sorting import sort_on_cluster
+
+            options |= {"columns": chosen_columns(args), "tell": note, "progress": progress}
+            summary = sort_on_cluster(args.scheduler, args.files, model, args.output, **options)
     _show(summary, with_examples=not args.output)
     note(*summary.notes)
     if summary.with_notes:
@@ -83,6 +95,16 @@ def run(args: argparse.Namespace) -> None:
     done = f"{summary.patents - summary.unclassified:,} of {summary.patents:,}"
     saved = f"Wrote {args.output}." if args.output else "Add -o OUT.xlsx to save every row."
     note(f"Classified {done} with {model.name}@{model.version}. {saved}")
+
+
+@contextmanager
+def _cleaning_up_when_stopped() -> Iterator[None]:
+    """Take SIGTERM as Ctrl-C, so that no half-written file is left."""
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
 
 
 def _show(summary: "Summary", *, with_examples: bool) -> None:

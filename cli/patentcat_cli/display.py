@@ -1,8 +1,10 @@
 """What the commands show. Text from users' files is never taken for markup or for terminal escapes."""
 
 import re
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 
 from rich import box
 from rich.console import Console
@@ -28,6 +30,14 @@ def note(*lines: str) -> None:
     console = Console(stderr=True, soft_wrap=True)
     for line in lines:
         console.print(Text(printable(line)))
+
+
+@cache
+def say_when_compiling() -> None:
+    """From now on, tell the user if kernels have to be compiled, which explains the wait."""
+    from patentcat.jit import on_first_compile
+
+    on_first_compile(lambda: note("Compiling for this machine. Later runs start at once."))
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[str]], numbers: Sequence[str] = ()) -> None:
@@ -56,8 +66,17 @@ def progress_bar() -> Iterator[Callable[[int, float], None]]:
     """A bar on standard error, if that is a terminal. Call the result with the patents and share done."""
     console = Console(stderr=True)
     columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+    # No thread draws the bar, since worker processes are forked while it shows.
     with Progress(
-        *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
+        *columns, console=console, transient=True, auto_refresh=False, disable=not console.is_terminal
     ) as bar:
-        task = bar.add_task("Classifying", total=1)
-        yield lambda patents, share: bar.update(task, completed=share, description=f"{patents:,} patents")
+        task, drawn = bar.add_task("Classifying", total=1), 0.0
+
+        def advance(patents: int, share: float) -> None:
+            nonlocal drawn
+            bar.update(task, completed=share, description=f"{patents:,} patents")
+            if time.monotonic() > drawn + 0.2:
+                bar.refresh()
+                drawn = time.monotonic()
+
+        yield advance

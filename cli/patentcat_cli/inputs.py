@@ -40,12 +40,17 @@ def _choice(text: str) -> tuple[str, str]:
     return field.strip(), name.strip()
 
 
-def open_reader(args: argparse.Namespace) -> "Reader":
+def chosen_columns(args: argparse.Namespace) -> dict[str, list[str]]:
+    columns: dict[str, list[str]] = {}
+    for field, name in args.column:
+        columns.setdefault(field, []).append(name)
+    return columns
+
+
+def open_reader(args: argparse.Namespace, *, main_first: bool = True) -> "Reader":
     """A reader of the files that the options name, which prints its notes as they arise."""
     from patentcat.tables import Reader
     from patentcat_cli.display import note
 
-    columns: dict[str, list[str]] = {}
-    for field, name in args.column:
-        columns.setdefault(field, []).append(name)
-    return Reader(args.files, labels=getattr(args, "labels", None), columns=columns, tell=note)
+    labels = getattr(args, "labels", None)
+    return Reader(args.files, labels=labels, columns=chosen_columns(args), main_first=main_first, tell=note)

@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
 
     if args.output:
         check_output(args.output, filter(None, [*args.files, args.labels, args.scheme]), [".jsonl"])
-    patents = open_reader(args).patents()
+    patents = open_reader(args, main_first=False).patents()
     known = Scheme.read(args.scheme) if args.scheme else known_symbols(patents)
     patents = [patent.settled(known) for patent in patents]
     if args.output:

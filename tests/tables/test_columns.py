@@ -4,7 +4,7 @@ import pytest
 
 from patentcat.errors import InputError
 from patentcat.patent import Patent
-from patentcat.tables import Reader, cells, export, read
+from patentcat.tables import Reader, cells, read, table
 
 PUMP = Patent("US1", "Pump", "Lifts water", cpc=("F04D29/0413",), ipc=("F04D1/02",))
 
@@ -65,7 +65,7 @@ def test_english_goes_first_and_another_language_fills_in(save):
 
 @pytest.mark.parametrize("shuffled", [False, True])
 def test_rows_of_one_code_merge_wherever_they_stand(save, monkeypatch, shuffled):
-    monkeypatch.setattr(export, "_BATCH_ROWS", 4)
+    monkeypatch.setattr(table, "PIECE_ROWS", 4)
     rows = [f"{n},{f'Pump {n}' if group == 2 else ''},F04D{group}/00,c{n}\n" for n in range(9) for group in (1, 2, 3)]
     if shuffled:
         random.Random(0).shuffle(rows)

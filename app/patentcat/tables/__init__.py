@@ -16,7 +16,7 @@ def read(source: File | Sequence[File], *, labels: File | None = None, columns: 
     field that is not found by itself, such as `{"abstract": "Inhalt"}`. A slashless code that neither
     the patent's other codes nor the installed scheme settle stays as it is, for a model to settle.
     """
-    patents = Reader(source, labels=labels, columns=columns).patents()
+    patents = Reader(source, labels=labels, columns=columns, main_first=False).patents()
     known = known_symbols(patents)
     return [_settled_if_sure(patent, known) if _has_open_codes(patent) else patent for patent in patents]
 

@@ -8,7 +8,7 @@ from itertools import combinations
 from rapidfuzz.distance import OSA
 
 from patentcat.patent import Patent
-from patentcat.tables.export import merge
+from patentcat.tables.merging import merge
 
 SEVERAL_ROWS = "Patents with different labels on different rows keep them all: {}."
 _MOST_COMPARED = 1000

@@ -20,7 +20,7 @@ _CROSSES = ("0", "0.0", "0,0", "n", "no", "false", "nein", "falsch", "non", "fau
 _MARKS = dict.fromkeys(_TICKS, True) | dict.fromkeys(_CROSSES, False)
 # Vendors have yes-or-no columns and small counts of their own.
 _METADATA = re.compile(
-    r"^(?:has|is|num|n|no)[ _.]|^#?$|^no$|^fold$|^row|^index|^unnamed|flag|famil|\bcit(?:e[ds]|ing|ations?)"
+    r"^(?:has|is|num|n|no)[ _.]|^#?$|^no$|^row|^index|^unnamed|flag|famil|\bcit(?:e[ds]|ing|ations?)"
     r"|sequence|count$|number|withdrawn|grant|status|alive|litigat|opposition|数|序号",
     re.IGNORECASE,
 )
@@ -40,9 +40,11 @@ class LabelCells:
         self._named = export.layout.get("labels", [])
         self._results = result_columns(self._header)
         taken = {position for found in export.layout.values() for position in found} | self._results
-        free = [position for position in range(len(self._header)) if position not in taken]
+        # A benchmark's folds are never labels, whatever their values look like.
+        free = [p for p, name in enumerate(self._header) if p not in taken and names.stem(name) != "fold"]
         if not only_labels:
-            free = [p for p in free if _mostly_marks([row[p] for row in export.sample])]
+            sample = export.sample()
+            free = [p for p in free if _mostly_marks([row[p] for row in sample])]
         self._cells: dict[int, list[Any]] = {p: [] for p in self._named + ([] if self._chosen else free)}
         self._count = 0
 

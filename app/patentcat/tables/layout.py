@@ -63,7 +63,7 @@ def positions(header: Sequence[str], name: str) -> list[int]:
     return [position for position, column in enumerate(header) if names.key(column) == names.key(name)]
 
 
-def choose_layout(header: Sequence[str], sample: Sequence[Row], choices: Choices) -> Layout:
+def choose_layout(header: Sequence[str], sample: Sequence[Row], choices: Choices, main_first: bool) -> Layout:
     """Take the user's choices, then known names, then columns whose cells are codes."""
     chosen = {
         field: found
@@ -86,6 +86,8 @@ def choose_layout(header: Sequence[str], sample: Sequence[Row], choices: Choices
     ]
     taken |= {position for found in layout.values() for position in found} | result_columns(header)
     _add_code_columns(layout, header, sample, [p for p in range(len(header)) if p not in taken])
+    for field in CODE_FIELDS:
+        layout[field].sort(key=lambda position: (main_first and not names.is_main(header[position]), position))
     return {field: found for field, found in (layout | chosen).items() if found}
 
 

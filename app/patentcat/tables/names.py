@@ -58,6 +58,7 @@ _SYSTEMS = {
     "cpc": re.compile(r"cpc|\bcoop"),
     "ipc": re.compile(r"ipc|\bi p c\b|\bint(?:ernational|l)? (?:pat\w* )?cl"),
 }
+_MAIN = re.compile(r"\b(?:main|primary|first|principale?|icm)\b|^main|haupt|主|筆頭|메인|대표")
 _OTHERS_CODES = re.compile(r"\bcit(?:ed|ing|ations?)\b|\bsearch|引用|predict")
 
 
@@ -113,6 +114,11 @@ def code_system(name: str) -> str | None:
     """The field of codes that the name mentions, if any."""
     words = _words(name[:100])
     return next((system for system, pattern in _SYSTEMS.items() if pattern.search(words)), None)
+
+
+def is_main(name: str) -> bool:
+    """Whether a column of codes holds the patent's main one."""
+    return _MAIN.search(unicodedata.normalize("NFC", _words(name))) is not None
 
 
 def is_about_other_documents(name: str) -> bool:

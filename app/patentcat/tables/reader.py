@@ -2,26 +2,31 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import accumulate
 from pathlib import Path
 
 from patentcat.errors import InputError, did_you_mean
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.tables import cells
 from patentcat.tables.audit import listed, tidy
-from patentcat.tables.export import Batch, Export
+from patentcat.tables.export import Batch, Export, Task
 from patentcat.tables.formats import open_tables
 from patentcat.tables.joining import join_labels
 from patentcat.tables.labels import LabelCells, with_labels
 from patentcat.tables.layout import Layout, check_choices, positions
+from patentcat.tables.limits import NO_LIMITS, LimitError, Limits
 from patentcat.tables.numbers import Number, row_numbers
-from patentcat.tables.table import Row
+from patentcat.tables.table import Row, T
 
 File = str | os.PathLike[str]
 Columns = Mapping[str, str | Sequence[str]]
 
 
 class Reader:
-    """Opens files and settles their columns. `tell` is given each thing that the user should know."""
+    """Opens files and settles their columns. `tell` is given each thing that the user should know.
+
+    A patent's codes are in the order of the file, except that with `main_first` a main code goes first.
+    """
 
     def __init__(
         self,
@@ -29,6 +34,8 @@ class Reader:
         *,
         labels: File | None = None,
         columns: Columns | None = None,
+        main_first: bool = True,
+        limits: Limits = NO_LIMITS,
         tell: Callable[[str], object] = lambda note: None,
     ) -> None:
         self.paths = [Path(file) for file in ([source] if isinstance(source, str | os.PathLike) else source)]
@@ -37,7 +44,7 @@ class Reader:
         self._choices, self._tell = check_choices(columns), tell
         self._wanted = [name for given in self._choices.values() for name in given]
         self.paths += [] if labels is None else [Path(labels)]
-        opened = [[Export(table, self._choices) for table in open_tables(p, self._wanted)] for p in self.paths]
+        opened = [self._open(path, main_first, limits) for path in self.paths]
         self._check_wanted([export for exports in opened for export in exports])
         self._label_exports = [] if labels is None else self._usable(opened.pop(), for_labels=True)
         self.exports = [export for exports in opened for export in self._usable(exports, for_labels=False)]
@@ -46,9 +53,11 @@ class Reader:
 
     def batches(self) -> Iterator[tuple[Batch, float]]:
         """Every row in order with its patent, and how much of the whole is then done, from 0 to 1."""
-        for done, export in enumerate(self.exports):
-            for batch in export.batches():
-                yield batch, (done + min(export.table.progress(), 1.0)) / len(self.exports)
+        return self._with_shares(Export.batches)
+
+    def tasks(self) -> Iterator[tuple[Task, float]]:
+        """As `batches`, with the parsing left to whoever calls each task."""
+        return self._with_shares(Export.tasks)
 
     def patents(self) -> list[Patent]:
         """Every patent with its labels. Slashless codes with several readings are left open."""
@@ -76,6 +85,18 @@ class Reader:
             self._tell(f"Left out as unlabelled: {left_out:,} of {len(patents):,} patents.")
         return labelled
 
+    def _open(self, path: Path, main_first: bool, limits: Limits) -> list[Export]:
+        exports = [Export(table, self._choices, main_first) for table in open_tables(path, self._wanted, limits)]
+        pieces = (piece for export in exports for piece in export.table.pieces())
+        if limits != NO_LIMITS and any(rows > limits.rows for rows in accumulate(len(piece()) for piece in pieces)):
+            raise LimitError(f"{path} has more than the limit of {limits.rows:,} rows. Split it.")
+        return exports
+
+    def _with_shares(self, read: Callable[[Export], Iterator[T]]) -> Iterator[tuple[T, float]]:
+        for done, export in enumerate(self.exports):
+            for item in read(export):
+                yield item, (done + min(export.table.progress(), 1.0)) / len(self.exports)
+
     def _check_wanted(self, exports: Sequence[Export]) -> None:
         """A column that the user named must be in some table, though not in all: kinds of export mix."""
         for name in self._wanted:
@@ -93,7 +114,7 @@ class Reader:
             raise InputError(
                 f"No column is known to hold {missing}. {_columns(exports)} Name one with --column {field}=NAME."
             )
-        if not any(export.sample for export in usable):
+        if not any(export.has_rows for export in usable):
             raise InputError(f"{usable[0].table.name} has a header but no rows.")
         for export in exports:
             if export not in usable:

@@ -1,14 +1,18 @@
 """The columns that classifying adds to a table, and how they are recognised when the table comes back."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from patentcat.tables.writers import Column
+from patentcat.tables.writers import Block, Column
 
 if TYPE_CHECKING:
     from patentcat.predictions import Predictions
+    from patentcat.tables.export import Export
+    from patentcat.tables.fields import Fields
+    from patentcat.tables.table import Row
 
 NO_CATEGORY = "none of these"
 """Stands for a patent that is in no category, since an empty cell means that nobody has judged it."""
@@ -26,6 +30,34 @@ def categories(predictions: "Predictions") -> list[list[str]]:
         return predictions.labels
     pairs = zip(predictions.label, predictions.labels, strict=True)
     return [[] if label is None else labels or [NO_CATEGORY] for label, labels in pairs]
+
+
+class OwnColumns:
+    """The columns of every input, those of one name shared; and, of several inputs, which a row is from."""
+
+    def __init__(self, exports: Sequence["Export"]) -> None:
+        kinds: dict[tuple[str, int], set[Any]] = {}
+        for table in (export.table for export in exports):
+            for key, position in _numbered(table.header).items():
+                kinds.setdefault(key, set()).add(table.arrow_types[position] if table.arrow_types else None)
+        self._keys, self._several = list(kinds), len(exports) > 1
+        self.columns = [Column(name, arrow_type=min(k) if len(k) == 1 else None) for (name, _), k in kinds.items()]
+        self.columns += [Column("source file")] * self._several
+
+    def block(self, fields: "Fields", rows: Sequence["Row"]) -> Block:
+        given, positions = list(zip(*rows, strict=True)), _numbered(fields.header)
+        own = [given[positions[key]] if rows and key in positions else [None] * len(rows) for key in self._keys]
+        return own + [[fields.name] * len(rows)] * self._several
+
+
+def _numbered(header: Sequence[str]) -> dict[tuple[str, int], int]:
+    """Each column's position, by its name and by how many columns before it have that name."""
+    seen: Counter[str] = Counter()
+    positions = {}
+    for position, name in enumerate(header):
+        positions[name, seen[name]] = position
+        seen[name] += 1
+    return positions
 
 
 class ResultColumns:

@@ -1,64 +1,24 @@
 """Classifies what a reader reads, a batch at a time, and writes the rows back with their categories."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+import io
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from patentcat.patent import Patent
-from patentcat.tables.export import Batch, Export
+from patentcat.tables.export import Batch, Task
+from patentcat.tables.parallel import in_order
 from patentcat.tables.reader import Reader
-from patentcat.tables.results import ResultColumns, categories
-from patentcat.tables.writers import (
-    TABLE_FORMATS,
-    Block,
-    Column,
-    check_output,
-    table_writer,
-    whole_file,
-    write_lines,
-)
+from patentcat.tables.results import OwnColumns, ResultColumns
+from patentcat.tables.summary import EXAMPLES, Summary, examples
+from patentcat.tables.writers import TABLE_FORMATS, Column, check_output, table_format, whole_file, write_lines
 
 if TYPE_CHECKING:
     from patentcat.model import Model
     from patentcat.predictions import Predictions
 
 OUTPUT_FORMATS = (*TABLE_FORMATS, ".jsonl")
-_EXAMPLES = 10
-
-
-class Example(NamedTuple):
-    patent: Patent
-    category: str
-    probability: float
-    note: str
-    reasons: str
-
-
-@dataclass
-class Summary:
-    """What a run came to. A patent counts once, however many rows it has."""
-
-    patents: int = 0
-    unclassified: int = 0
-    with_notes: int = 0
-    counts: Counter[str] = field(default_factory=Counter)
-    examples: list[Example] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    def add(self, predictions: "Predictions", new: Sequence[int]) -> None:
-        found = categories(predictions)
-        self.patents += len(new)
-        self.unclassified += sum(not found[position] for position in new)
-        self.with_notes += sum(bool(predictions.patents[position].warnings) for position in new)
-        self.counts.update(name for position in new for name in found[position])
-        if wanted := new[: _EXAMPLES - len(self.examples)]:
-            columns = ResultColumns(predictions.model.classes, top_k=1, explain=True)
-            category, probability, *_, note, reasons = columns.cells(predictions)
-            self.examples += [
-                Example(predictions.patents[p], category[p], probability[p], note[p], reasons[p]) for p in wanted
-            ]
 
 
 def sort_patents(
@@ -70,74 +30,84 @@ def sort_patents(
     explain: bool = False,
     breakdown: bool = True,
     thresholds: Mapping[str, float] | None = None,
+    workers: int | None = 1,
     progress: Callable[[int, float], None] = lambda patents, share: None,
 ) -> Summary:
     """Classify every patent, and write `output` in the format that its name ends in.
 
-    `progress` is told how many patents are done, and what share of the input that is.
+    The output is the same for any number of `workers`, which are processes; None is one a core. `progress` is
+    told how many patents are done, and what share of the input that is.
     """
+    if output:
+        check_output(output, reader.paths, OUTPUT_FORMATS)
+    own, results = OwnColumns(reader.exports), ResultColumns(model.classes, top_k=top_k, explain=explain)
+    columns = own.columns + results.header([column.name for column in own.columns])
+    job = _Job(model, output, own, results, columns, top_k, explain, breakdown, thresholds)
     summary = Summary()
-    as_lines = output is not None and output.suffix.lower() == ".jsonl"
+    # An encoder keeps all cores busy by itself, in far less memory than a copy of it for each.
+    workers = 1 if any(view.slow for view in model.ensemble.views) else workers
 
-    def classified() -> Iterator[tuple[Batch, "Predictions"]]:
-        for batch, share in reader.batches():
-            explained = explain and (output is not None or not summary.examples)
-            predictions = model.predict(
-                batch.patents, breakdown=breakdown and as_lines, explain=explained, thresholds=thresholds
-            )
-            summary.add(predictions, batch.new)
-            yield batch, predictions
-            progress(summary.patents, share)
+    def encoded() -> Iterator[Any]:
+        tasks = ((task, share, len(summary.examples) < EXAMPLES) for task, share in reader.tasks())
+        with closing(in_order(job, tasks, workers)) as done:
+            for block, part, share in done:
+                summary.add(part)
+                if block is not None:
+                    yield block
+                progress(summary.patents, share)
 
     if output is None:
-        for _ in classified():
-            pass
+        list(encoded())
         return summary
-    check_output(output, reader.paths, OUTPUT_FORMATS)
     with whole_file(output) as stream:
-        if as_lines:
-            for batch, predictions in classified():
-                write_lines(stream, map(predictions.results(top_k).__getitem__, batch.new))
+        if job.as_lines:
+            stream.writelines(encoded())
         else:
-            table = _ResultTable(reader.exports, ResultColumns(model.classes, top_k=top_k, explain=explain))
-            blocks = (table.block(batch, predictions) for batch, predictions in classified())
-            summary.notes += table_writer(output)(stream, table.columns, blocks)
+            summary.notes += table_format(output).write(stream, columns, encoded())
     return summary
 
 
-class _ResultTable:
-    """The columns of every input, those of one name shared; which input a row is from; then the results."""
+@dataclass(frozen=True)
+class _Job:
+    """What is done with each batch, in whichever process."""
 
-    def __init__(self, exports: Sequence[Export], results: ResultColumns) -> None:
-        self._results, self._several = results, len(exports) > 1
-        self._positions = {export: _numbered(export.table.header) for export in exports}
-        kinds: dict[tuple[str, int], set[Any]] = {}
-        for export, positions in self._positions.items():
-            types = export.table.arrow_types
-            for key, position in positions.items():
-                kinds.setdefault(key, set()).add(types[position] if types else None)
-        self._own = list(kinds)
-        own = [Column(name, arrow_type=min(k) if len(k) == 1 else None) for (name, _), k in kinds.items()]
-        own += [Column("source file")] * self._several
-        self.columns = own + results.header([column.name for column in own])
+    model: "Model"
+    output: Path | None
+    own: OwnColumns
+    results: ResultColumns
+    columns: list[Column]
+    top_k: int | None
+    explain: bool
+    breakdown: bool
+    thresholds: Mapping[str, float] | None
 
-    def block(self, batch: Batch, predictions: "Predictions") -> Block:
-        given, positions = list(zip(*batch.rows, strict=True)), self._positions[batch.export]
-        own: list[Sequence[Any]] = [
-            given[positions[key]] if key in positions else [None] * len(batch.rows) for key in self._own
-        ]
-        own += [[batch.export.table.name] * len(batch.rows)] * self._several
-        results = self._results.cells(predictions)
+    @property
+    def as_lines(self) -> bool:
+        return self.output is not None and self.output.suffix.lower() == ".jsonl"
+
+    def __call__(self, task: Task, share: float, wants_examples: bool) -> tuple[Any, Summary, float]:
+        batch = task()
+        if not batch.rows:
+            return None, Summary(), share
+        predictions = self.model.predict(
+            batch.patents,
+            breakdown=self.breakdown and self.as_lines,
+            explain=self.explain and self.output is not None,
+            thresholds=self.thresholds,
+        )
+        summary = Summary.of(predictions, batch.new)
+        if self.output:
+            return self._encoded(self.output, batch, predictions), summary, share
+        if wants_examples and (first := [batch.patents[position] for position in batch.new[:EXAMPLES]]):
+            summary.examples = examples(self.model.predict(first, explain=self.explain, thresholds=self.thresholds))
+        return None, summary, share
+
+    def _encoded(self, output: Path, batch: Batch, predictions: "Predictions") -> Any:
+        if self.as_lines:
+            lines = io.BytesIO()
+            write_lines(lines, map(predictions.results(self.top_k).__getitem__, batch.new))
+            return lines.getvalue()
+        results = self.results.cells(predictions)
         if len(batch.patents) < len(batch.rows):
             results = [[column[owner] for owner in batch.owners] for column in results]
-        return own + results
-
-
-def _numbered(header: Sequence[str]) -> dict[tuple[str, int], int]:
-    """Each column's position, by its name and by how many columns before it have that name."""
-    seen: Counter[str] = Counter()
-    positions = {}
-    for position, name in enumerate(header):
-        positions[name, seen[name]] = position
-        seen[name] += 1
-    return positions
+        return table_format(output).encode(self.columns, [*self.own.block(batch.fields, batch.rows), *results])

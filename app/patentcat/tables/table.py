@@ -1,55 +1,53 @@
 """A table: what every file format is read as."""
 
-import gzip
-import zlib
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import IO, Any, cast
+from functools import partial
+from typing import Any, TypeVar
 
-from patentcat.errors import InputError
 from patentcat.tables import cells, names
 
+T = TypeVar("T")
 Row = Sequence[Any]
+Piece = Callable[[], list[Row]]
+"""Gives some consecutive rows. It can be pickled, so that another process does the parsing."""
 HEADER_ROWS = 50
 """How far down a header is looked for."""
+PIECE_ROWS, PIECE_SIZE = 1024, 2_000_000
 
 
 @dataclass
 class Table:
     name: str
     header: list[str]
-    rows: Callable[[], Iterator[Row]]
+    pieces: Callable[[], Iterator[Piece]]
     """Starts a pass over the rows under the header. Each is as long as the header, and none is empty."""
     progress: Callable[[], float]
     """How much of the current pass is done, from 0 to 1."""
     arrow_types: list[Any] = field(default_factory=list)
     """The columns' types, where the file is Parquet."""
 
+    def rows(self) -> Iterator[Row]:
+        return (row for piece in self.pieces() for row in piece())
 
-class Source:
-    """A file, gzipped or not, that knows how much of it has been read."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.name = str(path)
-        self.gzipped = path.suffix.lower() == ".gz"
-        self.suffix = (path.with_suffix("") if self.gzipped else path).suffix.lower()
-        self._raw: IO[bytes] | None = None
+def portions(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    """Consecutive items, as many at a time as make a piece."""
+    portion: list[T] = []
+    total = 0
+    for item in items:
+        portion.append(item)
+        total += size(item)
+        if total >= PIECE_SIZE or len(portion) == PIECE_ROWS:
+            yield portion
+            portion, total = [], 0
+    if portion:
+        yield portion
 
-    @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
-        with self.path.open("rb") as self._raw:
-            try:
-                yield cast(IO[bytes], gzip.GzipFile(fileobj=self._raw)) if self.gzipped else self._raw
-            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-                raise InputError(f"{self.name} is cut off or is not gzipped: {error}.") from None
 
-    def progress(self) -> float:
-        if self._raw is None or self._raw.closed:
-            return 1.0
-        return self._raw.tell() / max(self.path.stat().st_size, 1)
+def pieces_of(rows: Iterable[Row]) -> Iterator[Piece]:
+    """Rows that are already parsed, as pieces."""
+    return (partial(list, some) for some in portions(rows, lambda row: sum(len(c) for c in row if type(c) is str)))
 
 
 def find_header(rows: Sequence[Sequence[str]], wanted: Collection[str]) -> tuple[int, int]:
@@ -76,4 +74,4 @@ def _fields_named(row: Sequence[str], keys: Collection[str]) -> int:
 
 
 def is_blank(row: Row) -> bool:
-    return not any(cells.shown(cell).strip() for cell in row)
+    return row.count("") == len(row) or not any(cells.shown(cell).strip() for cell in row)

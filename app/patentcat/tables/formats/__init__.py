@@ -5,7 +5,9 @@ from importlib import import_module
 from pathlib import Path
 
 from patentcat.errors import InputError
-from patentcat.tables.table import Source, Table
+from patentcat.tables.limits import Limits
+from patentcat.tables.source import Source
+from patentcat.tables.table import Table
 
 _MODULES = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), "delimited"),
@@ -16,25 +18,25 @@ _MODULES = {
 }
 
 
-def open_tables(path: Path, wanted: Collection[str] = ()) -> list[Table]:
+def open_tables(path: Path, wanted: Collection[str], limits: Limits) -> list[Table]:
     """The tables in a file or folder. `wanted` are the user's column names, which help to find a header."""
     if path.is_dir():
-        return _folder(path)
+        return _folder(path, limits)
     if not path.is_file():
         problem = "is not a regular file: save it as one first" if path.exists() else "does not exist"
         raise InputError(f"{path} {problem}.")
-    source = Source(path)
+    source = Source(path, limits)
     if source.suffix not in _MODULES:
         raise InputError(f"Cannot tell the format of {path}. Its name must end in {', '.join(_MODULES)}.")
-    if not path.stat().st_size:
+    if not source.size:
         raise InputError(f"{path} is empty.")
     tables: list[Table] = import_module(f"{__name__}.{_MODULES[source.suffix]}").tables(source, wanted)
     return tables
 
 
-def _folder(folder: Path) -> list[Table]:
+def _folder(folder: Path, limits: Limits) -> list[Table]:
     """One table for a folder's JSON files and one for its XML files, which often hold a patent each."""
-    sources = [Source(path) for path in sorted(folder.rglob("[!.]*")) if path.is_file()]
+    sources = [Source(path, limits) for path in sorted(folder.rglob("[!.]*")) if path.is_file()]
     tables = [
         import_module(f"{__name__}.{_MODULES[suffix]}").joined(str(folder), files)
         for suffix in (".json", ".xml")

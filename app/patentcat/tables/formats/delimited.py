@@ -2,21 +2,32 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from patentcat.errors import InputError
 from patentcat.tables.formats.text import lines
-from patentcat.tables.table import HEADER_ROWS, Source, Table, find_header, is_blank
+from patentcat.tables.limits import LONGEST_CELL
+from patentcat.tables.source import Source
+from patentcat.tables.table import HEADER_ROWS, Piece, Row, Table, find_header, is_blank, portions
 
-LONGEST_CELL = 20_000_000
 _HEAD = 200_000
 
 
+class _Dialect(NamedTuple):
+    name: str
+    delimiter: str
+    spaced: bool
+    """Whether a space follows each delimiter."""
+    header: list[str]
+
+
 def tables(source: Source, wanted: Collection[str]) -> list[Table]:
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
-    read_lines = lines(source)
+    read_lines = lines(source, LONGEST_CELL)
     head = ""
     with closing(read_lines()) as first_lines:
         for line in islice(first_lines, 20 * HEADER_ROWS):
@@ -27,16 +38,13 @@ def tables(source: Source, wanted: Collection[str]) -> list[Table]:
         raise InputError(f"{source.name} is empty.")
     _, delimiter, header, skipped = max((_try(head, d, wanted) for d in "\t,;|"), key=lambda trial: trial[0])
     spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
-    header = [name.strip() for name in header]
-
-    def rows() -> Iterator[list[str]]:
-        return _rows(source.name, read_lines(), delimiter, spaced, header, skipped)
-
-    return [Table(source.name, header, rows, source.progress)]
+    dialect = _Dialect(source.name, delimiter, spaced, [name.strip() for name in header])
+    return [Table(source.name, dialect.header, lambda: _pieces(dialect, read_lines(), skipped), source.progress)]
 
 
 def _try(head: str, delimiter: str, wanted: Collection[str]) -> tuple[tuple[int, ...], str, list[str], int]:
     """How well a delimiter reads the first lines, and the header and its last line that it gives."""
+    _allow_long_cells()
     reader = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter)
     rows, ends = zip(*((row, reader.line_num) for row in islice(reader, HEADER_ROWS)), strict=True)
     position, named = find_header(rows, wanted)
@@ -45,39 +53,57 @@ def _try(head: str, delimiter: str, wanted: Collection[str]) -> tuple[tuple[int,
     return (named, width > 1, even, width), delimiter, rows[position], ends[position]
 
 
-def _rows(
-    name: str, source: Iterator[str], delimiter: str, spaced: bool, header: list[str], skipped: int
-) -> Iterator[list[str]]:
-    line = ""
+def _allow_long_cells() -> None:
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
 
-    def remembered() -> Iterator[str]:
-        nonlocal line
-        for line in islice(source, skipped, None):  # noqa: UP028
-            yield line
 
-    reader = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=spaced, strict=True)
+def _pieces(dialect: _Dialect, source: Iterator[str], done: int) -> Iterator[Piece]:
+    """Cuts between rows, without parsing them. An unclosed quote is left for `_rows` to report."""
+    source = islice(source, done, None)
+    for some in portions(source, len):
+        quoted, added = _ends_in_quotes("".join(some), dialect), 0
+        while quoted and added < LONGEST_CELL and (line := next(source, "")):
+            some.append(line)
+            quoted, added = _ends_in_quotes('"' + line, dialect), added + len(line)
+        yield partial(_rows, dialect, some, done)
+        done += len(some)
+
+
+def _ends_in_quotes(text: str, dialect: _Dialect) -> bool:
+    """A quote opens only at the start of a cell. Elsewhere, as in 5" pipe, it is a character like any other."""
+    if '"' not in text:
+        return False
+    inside = rf"[^{dialect.delimiter}\r\n]"
+    if dialect.spaced:
+        text = re.sub(rf"(?<!{inside}) +", "", text)
+    return re.fullmatch(rf'[^"]*+(?:(?:(?<={inside})"|"[^"]*+(?:""[^"]*+)*+")[^"]*+)*+', text) is None
+
+
+def _rows(dialect: _Dialect, some: list[str], done: int) -> list[Row]:
+    _allow_long_cells()
+    name, delimiter, spaced, header = dialect
+    reader = csv.reader(some, delimiter=delimiter, skipinitialspace=spaced, strict=True)
+    rows: list[Row] = []
     width = len(header)
-    while True:
-        start = reader.line_num + 1
+    while (start := reader.line_num) < len(some):
         try:
-            row = next(reader, None)
+            row = next(reader)
         except csv.Error:
             # A file that quotes nothing may still begin a cell with a quotation: "Smart" pump.
-            row = line.rstrip("\r\n").split(delimiter)
-            if reader.line_num != start or len(row) != width or any(cell.count('"') % 2 for cell in row):
+            row = some[start].rstrip("\r\n").split(delimiter)
+            if reader.line_num != start + 1 or len(row) != width or any(cell.count('"') % 2 for cell in row):
                 raise InputError(
-                    f"{name}, line {skipped + start}: a quote in this row is never closed, or the file is cut"
+                    f"{name}, line {done + start + 1}: a quote in this row is never closed, or the file is cut"
                     ' off. Close the quote, and write any quote inside a cell twice ("").'
                 ) from None
-        if row is None:
-            return
         if not row or (not row[0].strip() and is_blank(row)) or row == header:
             continue
         if len(row) != width:
-            counts = f"{name}, line {skipped + start}: this row has {len(row)} cells and the header {width}."
+            counts = f"{name}, line {done + start + 1}: this row has {len(row)} cells and the header {width}."
             if not is_blank(row[width:]):
                 raise InputError(f"{counts} Put quotes around any cell that holds {delimiter!r}.")
-            if any(header[len(row) :]) and not line.endswith(("\n", "\r")):
+            if any(header[len(row) :]) and not some[reader.line_num - 1].endswith(("\n", "\r")):
                 raise InputError(f"{counts} The file seems cut off: export it again, or end the line.")
             row = row[:width] + [""] * (width - len(row))
-        yield row
+        rows.append(row)
+    return rows

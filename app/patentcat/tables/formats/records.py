@@ -1,81 +1,98 @@
 """JSON and JSON lines. A record's keys are its columns, and nested objects give dotted names."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from pydantic_core import from_json
 
 from patentcat.errors import InputError
 from patentcat.tables.formats.text import lines
-from patentcat.tables.table import Row, Source, Table
+from patentcat.tables.limits import LARGEST_DOCUMENT, MOST_COLUMNS, LimitError
+from patentcat.tables.source import Source
+from patentcat.tables.table import Piece, Row, Table, pieces_of, portions
 
-MOST_COLUMNS = 16_000
+_Text = tuple[str, int, str]
+"""One JSON value as it is written: the file's name, the line on which it starts, and its text."""
 _ENVELOPES = ("patents", "data", "results", "records", "rows")
 
 
 def tables(source: Source, wanted: Collection[str]) -> list[Table]:
-    read_lines = lines(source)
-    return [_table(source.name, lambda: _records(source.name, read_lines()), source.progress)]
+    return [joined(source.name, [source])]
 
 
 def joined(name: str, sources: Sequence[Source]) -> Table:
-    done = 0
+    passes, current = [lines(source, LARGEST_DOCUMENT) for source in sources], 0
 
-    def records() -> Iterator[dict[str, Any]]:
-        nonlocal done
-        for done, source in enumerate(sources, 1):  # noqa: B007
-            yield from _records(source.name, lines(source)())
+    def texts() -> Iterator[_Text]:
+        nonlocal current
+        for current in range(len(sources)):
+            yield from _texts(sources[current], passes[current]())
 
-    return _table(name, records, lambda: done / len(sources))
-
-
-def _table(name: str, records: Callable[[], Iterator[dict[str, Any]]], progress: Callable[[], float]) -> Table:
     # Any record may bring a new key, so the header takes a pass of its own.
     keys: dict[str, Any] = {}
-    for record in records():
-        keys.update(record)
+    has_lists = False
+    for text in texts():
+        records = _records(*text)
+        has_lists |= len(records) > 1
+        for record in records:
+            keys.update(record)
         if len(keys) > MOST_COLUMNS:
-            raise InputError(f"{name} has over {MOST_COLUMNS:,} different keys. Give one object a patent.")
+            raise LimitError(f"{name} has over {MOST_COLUMNS:,} different keys. Give one object a patent.")
     header = list(keys)
 
-    def rows() -> Iterator[Row]:
-        return (list(map(record.get, header)) for record in records())
+    def pieces() -> Iterator[Piece]:
+        if has_lists:
+            return pieces_of(list(map(record.get, header)) for text in texts() for record in _records(*text))
+        return (partial(_rows, header, some) for some in portions(texts(), lambda text: len(text[2])))
 
-    return Table(name, header, rows, progress)
-
-
-def _records(name: str, source: Iterator[str]) -> Iterator[dict[str, Any]]:
-    for line, value in _values(name, source):
-        if type(value) is dict:
-            if value.keys().isdisjoint(_ENVELOPES):
-                yield _flat(value)
-                continue
-            inner = (value.get(key) for key in _ENVELOPES)
-            value = next((v for v in inner if v and type(v) is list and type(v[0]) is dict), [value])
-        for record in value if type(value) is list else [value]:
-            if type(record) is not dict:
-                raise InputError(f"{name}, line {line}: a patent must be a JSON object, not {record!r:.40}.")
-            yield _flat(record)
+    return Table(name, header, pieces, lambda: (current + sources[current].progress()) / len(sources))
 
 
-def _values(name: str, source: Iterator[str]) -> Iterator[tuple[int, Any]]:
+def _texts(source: Source, rest: Iterator[str]) -> Iterator[_Text]:
     """A value a line; or, where the first line is not a whole value, the file as one."""
-    started = False
-    for number, line in enumerate(source, 1):
-        if line.isspace():
-            continue
-        try:
-            yield number, from_json(line)
-        except ValueError as error:
-            if started:
-                problem = str(error).partition(" at line")[0]
-                raise InputError(f"{name}, line {number}: this is cut off or is not JSON ({problem}).") from None
-            try:
-                yield number, from_json("".join(chain("\n" * (number - 1), [line], source)))
-            except ValueError as error:
-                raise InputError(f"{name}, from line {number}: this is cut off or is not JSON ({error}).") from None
-        started = True
+    filled = ((source.name, number, line) for number, line in enumerate(rest, 1) if not line.isspace())
+    _, number, first = next(filled, ("", 0, "[]"))
+    whole, size = [first], len(first)
+    if not _is_value(first):
+        for some in portions(rest, len):
+            whole.append("".join(some))
+            size += len(whole[-1])
+            source.check_document(size)
+    yield source.name, number, "".join(whole)
+    yield from filled
+
+
+def _is_value(line: str) -> bool:
+    try:
+        from_json(line)
+    except ValueError:
+        return False
+    return True
+
+
+def _rows(header: Sequence[str], texts: Sequence[_Text]) -> list[Row]:
+    return [list(map(record.get, header)) for text in texts for record in _records(*text)]
+
+
+def _records(name: str, line: int, text: str) -> list[dict[str, Any]]:
+    """The one patent that a value is, or the several that it lists."""
+    try:
+        value = from_json(text, cache_strings="keys")
+    except ValueError as error:
+        problem, _, place = str(error).partition(" at line ")
+        line += min(int(place.split()[0]) - 1, text.rstrip().count("\n")) if place else 0
+        raise InputError(f"{name}, line {line}: this is cut off or is not JSON ({problem}).") from None
+    if type(value) is dict:
+        if value.keys().isdisjoint(_ENVELOPES):
+            return [_flat(value)]
+        inner = (value.get(key) for key in _ENVELOPES)
+        value = next((v for v in inner if v and type(v) is list and type(v[0]) is dict), value)
+    records = value if type(value) is list else [value]
+    for record in records:
+        if type(record) is not dict:
+            raise InputError(f"{name}, line {line}: a patent must be a JSON object, not {record!r:.40}.")
+    return list(map(_flat, records))
 
 
 def _flat(record: dict[str, Any]) -> dict[str, Any]:

@@ -2,11 +2,13 @@
 
 import io
 from collections.abc import Callable, Generator
+from functools import partial
 
 import chardet
 
 from patentcat.errors import InputError
-from patentcat.tables.table import Source
+from patentcat.tables.limits import LimitError
+from patentcat.tables.source import Source
 
 # What spreadsheets and patent databases save. The fewer there are, the surer the choice on a small file.
 _ENCODINGS = (
@@ -16,7 +18,7 @@ _ENCODINGS = (
 _BLOCK = 1 << 16
 
 
-def lines(source: Source) -> Callable[[], Generator[str]]:
+def lines(source: Source, longest: int) -> Callable[[], Generator[str]]:
     """A function that starts a pass over the file's lines, each with its own line end."""
     with source.open() as stream:
         # Plain ASCII says nothing about the rest of the file, so the sample starts where it ends.
@@ -30,7 +32,10 @@ def lines(source: Source) -> Callable[[], Generator[str]]:
     def read() -> Generator[str]:
         with source.open() as stream, io.TextIOWrapper(stream, encoding, newline="") as text:
             try:
-                yield from text
+                for number, line in enumerate(iter(partial(text.readline, longest), ""), 1):
+                    if len(line) == longest:
+                        raise LimitError(f"{source.name}, line {number}: past the limit of {longest:,} characters.")
+                    yield line
             except UnicodeError as error:
                 raise InputError(f"{source.name} is cut off or mixes encodings ({error}).") from None
 

@@ -1,51 +1,90 @@
 """Excel and OpenDocument workbooks: a table a visible sheet."""
 
 import io
+import pickle
+import subprocess
+import sys
+import tempfile
+import zipfile
 from collections.abc import Collection, Iterator
-from itertools import islice
-
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from contextlib import suppress
+from functools import partial
+from typing import IO
 
 from patentcat.errors import InputError
 from patentcat.tables import cells
-from patentcat.tables.table import HEADER_ROWS, Row, Source, Table, find_header, is_blank
+from patentcat.tables.limits import LARGEST_DOCUMENT, LimitError
+from patentcat.tables.source import Source
+from patentcat.tables.table import HEADER_ROWS, PIECE_SIZE, Piece, Row, Table, find_header
+
+
+class _Store(tempfile.SpooledTemporaryFile[bytes]):
+    """Large workbooks wait on disk, so that memory does not grow with their number."""
+
+    def __del__(self) -> None:
+        self.close()
 
 
 def tables(source: Source, wanted: Collection[str]) -> list[Table]:
-    try:
-        with source.open() as stream:
-            book = CalamineWorkbook.from_filelike(io.BytesIO(stream.read()))
-        sheets = [
-            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
-            for sheet in book.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        ]
-    except CalamineError as error:
-        raise InputError(
-            f"{source.name} is cut off, is locked or is not a workbook ({error}). Save it again as .xlsx or .csv."
-        ) from None
-    sheets = [sheet for sheet in sheets if sheet.height]
-    if not sheets:
+    store = _Store(PIECE_SIZE // 4)
+    places: dict[str, list[int]] = {}
+    for sheet, piece in _unpacked(source):
+        places.setdefault(sheet, []).append(store.tell())
+        pickle.dump(piece, store)
+        source.check_document(store.tell())
+    if not places:
         raise InputError(f"{source.name} is empty.")
-    return [
-        _table(source.name if len(sheets) == 1 else f"{source.name} [{sheet.name}]", sheet, wanted) for sheet in sheets
-    ]
+    return [_table(source.name + f" [{name}]" * (len(places) > 1), store, at, wanted) for name, at in places.items()]
 
 
-def _table(name: str, sheet: CalamineSheet, wanted: Collection[str]) -> Table:
-    done = 0
+def _unpacked(source: Source) -> Iterator[tuple[str, bytes]]:
+    """Each pickled piece, with the name of its sheet."""
+    content = io.BytesIO()
+    with source.open() as stream:
+        while block := stream.read(PIECE_SIZE):
+            content.write(block)
+            source.check_document(content.tell())
+    size = content.tell()
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(content) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+    source.check_document(size)
+    memory = int(250e6 + 3 * min(source.limits.size, LARGEST_DOCUMENT))
+    command = [sys.executable, "-P", "-m", f"{__package__}.sheets", str(memory), str(30 + size // 1_000_000)]
+    with tempfile.TemporaryFile() as output:
+        run = subprocess.run(command, input=content.getvalue(), stdout=output, stderr=subprocess.PIPE, check=False)
+        problem = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        if run.returncode < 0 or "MemoryError" in problem:
+            raise LimitError(
+                f"{source.name} is past the limit of {memory / 1e9:.1f} GB of memory, or of time, for opening a"
+                " workbook. Delete any stray cells far from its table, or save it as CSV."
+            )
+        if run.returncode:
+            raise InputError(
+                f"{source.name} is cut off, is locked or is not a workbook ({problem}). Save it again as .xlsx or .csv."
+            )
+        end = output.seek(0, io.SEEK_END)
+        output.seek(0)
+        while output.tell() < end:
+            yield pickle.load(output)
 
-    def filled() -> Iterator[Row]:
-        nonlocal done
-        for done, row in enumerate(sheet.iter_rows(), 1):  # noqa: B007
-            if not is_blank(row):
-                yield row
 
-    head = list(islice(filled(), HEADER_ROWS)) or [[]]
+def _table(name: str, store: IO[bytes], places: list[int], wanted: Collection[str]) -> Table:
+    def stored(place: int) -> bytes:
+        store.seek(place)
+        piece: bytes = pickle.load(store)
+        return piece
+
+    head = pickle.loads(stored(places[0]))()[:HEADER_ROWS]
     position, _ = find_header([list(map(cells.shown, row)) for row in head], wanted)
-    header = head[position]
+    header, done = head[position], 0
 
-    def rows() -> Iterator[Row]:
-        return (row for row in islice(filled(), position + 1, None) if row != header)
+    def pieces() -> Iterator[Piece]:
+        nonlocal done
+        for done, place in enumerate(places, 1):
+            yield partial(_rows, stored(place), header, position if done == 1 else 0)
 
-    return Table(name, [cells.shown(cell).strip() for cell in header], rows, lambda: done / (sheet.total_height + 1))
+    return Table(name, [cells.shown(cell).strip() for cell in header], pieces, lambda: done / len(places))
+
+
+def _rows(piece: bytes, header: Row, skipped: int) -> list[Row]:
+    return [row for row in pickle.loads(piece)()[skipped:] if row != header]

@@ -1,16 +1,22 @@
 """USPTO full-text XML (2005 onwards, weekly files included) and EPO OPS XML.
 
-The parser, expat, never fetches a DTD or an external entity, and refuses entities that expand without bound.
+The parser, expat, never fetches a DTD or an external entity.
 """
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import cast
-from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+from functools import partial
+from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers.expat import ErrorString
 
 from patentcat.errors import InputError
-from patentcat.tables.table import Row, Source, Table
+from patentcat.tables.source import Source
+from patentcat.tables.table import PIECE_SIZE, Piece, Row, Table, portions
 
+_Document = tuple[str, int, bytes]
+"""The file's name, the line on which the document starts, and its bytes."""
+_START = b"<?xml "
+_OWN_ENTITY = re.compile(rb"""<!ENTITY[\s%]++[^\s<]++\s++["']""")
 _HEADER = ["id", "title", "abstract", "claims", "description", "cpc", "ipc", "family"]
 _DOCUMENTS = ("us-patent-grant", "us-patent-application", "exchange-document")
 _BIBLIOGRAPHIES = ("us-bibliographic-data-grant", "us-bibliographic-data-application", "bibliographic-data")
@@ -24,51 +30,61 @@ def tables(source: Source, wanted: Collection[str]) -> list[Table]:
 def joined(name: str, sources: Sequence[Source]) -> Table:
     current = 0
 
-    def rows() -> Iterator[Row]:
+    def documents() -> Iterator[_Document]:
         nonlocal current
         for current in range(len(sources)):
-            yield from map(_row, _documents(sources[current]))
+            yield from _documents(sources[current])
 
-    return Table(name, _HEADER, rows, lambda: (current + sources[current].progress()) / len(sources))
+    def pieces() -> Iterator[Piece]:
+        return (partial(_rows, some) for some in portions(documents(), lambda document: len(document[2])))
 
-
-def _documents(source: Source) -> Iterator[Element]:
-    found = False
-    for element in _elements(source):
-        element.tag = element.tag.rpartition("}")[2]
-        if element.tag in _DOCUMENTS:
-            found = True
-            yield element
-            element.clear()
-    if not found:
-        raise InputError(f"{source.name} is not USPTO or EPO OPS XML: it has no <{'>, <'.join(_DOCUMENTS)}>.")
+    return Table(name, _HEADER, pieces, lambda: (current + sources[current].progress()) / len(sources))
 
 
-def _elements(source: Source) -> Iterator[Element]:
-    """Each element as it ends. A weekly file is many XML documents in a row, and each needs a new parser."""
-    parser: XMLPullParser[Element] | None = None
-    first_line = 1
+def _documents(source: Source) -> Iterator[_Document]:
+    """A weekly file is many XML documents in a row."""
+    held, line, started = bytearray(), 1, False
     with source.open() as stream:
-        try:
-            for number, line in enumerate(stream, 1):
-                for index, part in enumerate(line.split(b"<?xml ")):
-                    if index and parser:
-                        parser.close()
-                    if index or (parser is None and part.strip(b"\xef\xbb\xbf \t\r\n")):
-                        parser, first_line = XMLPullParser(), number
-                    if parser:
-                        parser.feed(b"<?xml " + part if index else part)
-                        yield from (cast(Element, event[-1]) for event in parser.read_events())
-            if parser:
-                parser.close()
-                yield from (cast(Element, event[-1]) for event in parser.read_events())
-        except ParseError as error:
-            raise InputError(
-                f"{source.name}, line {first_line + error.position[0] - 1}:"
-                f" this is cut off or is not XML ({ErrorString(error.code)})."
-            ) from None
-        except (LookupError, ValueError) as error:
-            raise InputError(f"{source.name} cannot be read ({error}). Save it as UTF-8.") from None
+        while block := stream.read(PIECE_SIZE):
+            searched = max(len(held) - len(_START), 1)
+            held += block
+            while (end := held.find(_START, searched)) > 0:
+                document = bytes(held[:end])
+                if document.strip(b"\xef\xbb\xbf \t\r\n"):
+                    yield source.name, line if started else 1, document
+                    started = True
+                del held[:end]
+                line, searched = line + document.count(b"\n"), 1
+            source.check_document(len(held))
+    yield source.name, line if started else 1, bytes(held)
+
+
+def _rows(documents: Sequence[_Document]) -> list[Row]:
+    return [_row(patent) for document in documents for patent in _patents(*document)]
+
+
+def _patents(name: str, line: int, content: bytes) -> list[Element]:
+    # Patent offices declare entities only for drawings. Others could expand a small file a hundredfold.
+    if _OWN_ENTITY.search(content.replace(b"\0", b"")):
+        raise InputError(f"{name}, from line {line}: XML that defines entities of its own is not read.")
+    try:
+        root = fromstring(content)
+    except ParseError as error:
+        problem = ErrorString(error.code)
+        raise InputError(
+            f"{name}, line {line + error.position[0] - 1}: this is cut off or is not XML ({problem})."
+        ) from None
+    except (LookupError, ValueError) as error:
+        raise InputError(f"{name} cannot be read ({error}). Save it as UTF-8.") from None
+    if root.tag in _DOCUMENTS:
+        return [root]
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    patents = [element for element in root.iter() if element.tag in _DOCUMENTS]
+    # Further into a weekly file, there are also sequence listings.
+    if not patents and line == 1:
+        raise InputError(f"{name} is not USPTO or EPO OPS XML: it has no <{'>, <'.join(_DOCUMENTS)}>.")
+    return patents
 
 
 def _row(document: Element) -> Row:
@@ -76,7 +92,8 @@ def _row(document: Element) -> Row:
     own = next((child for child in document if child.tag in _BIBLIOGRAPHIES), document)
     number = own.find("publication-reference/document-id")
     parts = ("country", "doc-number", "kind")
-    cpc = own.findall("classifications-cpc//classification-cpc") + [
+    cpc = own.findall("classifications-cpc/main-cpc/classification-cpc")
+    cpc += own.findall("classifications-cpc//classification-cpc") + [
         code
         for code in own.iterfind("patent-classifications/patent-classification")
         if any(scheme.get("scheme", "").startswith("CPC") for scheme in code.iter("classification-scheme"))
@@ -107,10 +124,11 @@ def _text(versions: Sequence[Element]) -> str:
 
 def _symbols(codes: Iterable[Element]) -> list[str]:
     parts = ("section", "class", "subclass", "main-group", "subgroup")
+    main_first = sorted(codes, key=lambda code: code.findtext("symbol-position", "").strip() != "F")
     written = (
         "{}{}{}{}/{}".format(*(code.findtext(part, "").strip() for part in parts))
         if code.find("section") is not None
         else _text([code])
-        for code in codes
+        for code in main_first
     )
     return list(dict.fromkeys(written))

@@ -1,13 +1,13 @@
-"""Result files. One module a format, each with `write(stream, columns, blocks)`, imported on demand."""
+"""Result files. One module a format, imported on demand: see `TableFormat`."""
 
 import os
 import secrets
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, Protocol, cast
 
 from patentcat.errors import InputError
 
@@ -19,17 +19,30 @@ class Column(NamedTuple):
     is_probability: bool = False
     arrow_type: Any = None
     """The type that the column had, where it came from Parquet."""
+    choices: tuple[str, ...] = ()
+    """What a workbook offers in a drop-down list."""
 
 
 Block = Sequence[Sequence[Any]]
 """Some rows, as a sequence of cells for each column. Probabilities are an array, with NaN for none."""
-Write = Callable[[IO[bytes], Sequence[Column], Iterable[Block]], list[str]]
-"""Writes a table, and returns notes for the user."""
 
 
-def table_writer(path: Path) -> Write:
-    write: Write = import_module(f"{__name__}.{TABLE_FORMATS[path.suffix.lower()]}").write
-    return write
+class TableFormat(Protocol):
+    def encode(self, columns: Sequence[Column], block: Block) -> Any:
+        """The share of the writing that any process can do."""
+
+    def write(self, stream: IO[bytes], columns: Sequence[Column], encoded: Iterable[Any]) -> list[str]:
+        """Write the encoded blocks, and return notes for the user."""
+
+
+def table_format(name: str | Path) -> TableFormat:
+    return cast(TableFormat, import_module(f"{__name__}.{TABLE_FORMATS[Path(name).suffix.lower()]}"))
+
+
+def write_table(name: str | Path, stream: IO[bytes], columns: Sequence[Column], blocks: Iterable[Block]) -> list[str]:
+    """Write a table in the format that `name` ends in, and return notes for the user."""
+    form = table_format(name)
+    return form.write(stream, columns, (form.encode(columns, block) for block in blocks))
 
 
 def write_lines(stream: IO[bytes], records: Iterable[Any]) -> None:

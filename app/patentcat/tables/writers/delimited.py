@@ -14,18 +14,20 @@ _FORMULA = r"^(?:[\t\r]|\s*[=+@-])"
 _HARMLESS = r"^(?:-+|[+-][0-9.,]+(?:[eE][+-]?[0-9]+)?)$"
 
 
-def write(stream: IO[bytes], columns: Sequence[Column], blocks: Iterable[Block]) -> list[str]:
-    header = _guarded(arrow.texts([column.name for column in columns])).to_pylist()
-    kinds = [pa.float64() if column.is_probability else pa.string() for column in columns]
-    schema = pa.schema(zip(header, kinds, strict=True))
+def encode(columns: Sequence[Column], block: Block) -> Any:
+    arrays = [
+        arrow.probabilities(values) if column.is_probability else _guarded(arrow.texts(values))
+        for column, values in zip(columns, block, strict=True)
+    ]
+    sink = pa.BufferOutputStream()
+    csv.write_csv(pa.record_batch(arrays, [""] * len(arrays)), sink, csv.WriteOptions(include_header=False))
+    return sink.getvalue()
+
+
+def write(stream: IO[bytes], columns: Sequence[Column], encoded: Iterable[Any]) -> list[str]:
     stream.write(codecs.BOM_UTF8)
-    with csv.CSVWriter(stream, schema) as writer:
-        for block in blocks:
-            arrays = [
-                arrow.probabilities(values) if column.is_probability else _guarded(arrow.texts(values))
-                for column, values in zip(columns, block, strict=True)
-            ]
-            writer.write_batch(pa.record_batch(arrays, schema=schema))
+    stream.write(encode([Column("")] * len(columns), [[column.name] for column in columns]))
+    stream.writelines(encoded)
     return []
 
 

@@ -9,20 +9,36 @@ import pyarrow.parquet as pq
 
 from patentcat.tables.writers import Block, Column, arrow
 
+_ROW_GROUP = 16_000_000
 
-def write(stream: IO[bytes], columns: Sequence[Column], blocks: Iterable[Block]) -> list[str]:
+
+def encode(columns: Sequence[Column], block: Block) -> pa.RecordBatch:
+    arrays = [_array(column, values) for column, values in zip(columns, block, strict=True)]
+    return pa.record_batch(arrays, schema=_schema(columns))
+
+
+def write(stream: IO[bytes], columns: Sequence[Column], encoded: Iterable[pa.RecordBatch]) -> list[str]:
+    with pq.ParquetWriter(stream, _schema(columns)) as writer:
+        group, size = [], 0
+        for batch in encoded:
+            group.append(batch)
+            size += batch.get_total_buffer_size()
+            if size > _ROW_GROUP:
+                writer.write_table(pa.Table.from_batches(group))
+                group, size = [], 0
+        if group:
+            writer.write_table(pa.Table.from_batches(group))
+    return []
+
+
+def _schema(columns: Sequence[Column]) -> pa.Schema:
     # Parquet's readers cannot tell two columns of one name apart.
     kinds: dict[str, Any] = {}
     for column in columns:
         spellings = chain([column.name], (f"{column.name} ({number})" for number in count(2)))
         name = next(name for name in spellings if name not in kinds)
         kinds[name] = pa.float64() if column.is_probability else column.arrow_type or pa.string()
-    schema = pa.schema(kinds)
-    with pq.ParquetWriter(stream, schema) as writer:
-        for block in blocks:
-            arrays = [_array(column, values) for column, values in zip(columns, block, strict=True)]
-            writer.write_batch(pa.record_batch(arrays, schema=schema))
-    return []
+    return pa.schema(kinds)
 
 
 def _array(column: Column, values: Sequence[Any]) -> Any:

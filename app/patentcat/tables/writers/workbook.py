@@ -7,27 +7,33 @@ from collections.abc import Iterable, Sequence
 from typing import IO, Any
 
 from xlsxwriter import Workbook
-from xlsxwriter.utility import xl_rowcol_to_cell
+from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 from patentcat.errors import InputError
 from patentcat.tables import cells
 from patentcat.tables.writers import Block, Column
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_575, 16_384, 32_767
-_OVERFLOW = "Long cells"
+_OVERFLOW, _CHOICES = "Long cells", "Choices"
 _EXACT = 10**15
 """Excel keeps 15 digits of a number."""
 
 
-def write(stream: IO[bytes], columns: Sequence[Column], blocks: Iterable[Block]) -> list[str]:
+def encode(columns: Sequence[Column], block: Block) -> Block:
+    # Python's own floats are written faster than NumPy's.
+    return [list(map(float, v)) if column.is_probability else v for column, v in zip(columns, block, strict=True)]
+
+
+def write(stream: IO[bytes], columns: Sequence[Column], encoded: Iterable[Block]) -> list[str]:
     if len(columns) > MOST_COLUMNS:
         raise InputError(f"A sheet holds {MOST_COLUMNS:,} columns. Write to .csv or .parquet instead.")
     with tempfile.TemporaryDirectory() as scratch:
         book = Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet = _Sheet(book, columns)
-        for block in blocks:
+        for block in encoded:
             sheet.add(block)
         sheet.cells.autofilter(0, 0, sheet.rows, len(columns) - 1)
+        _add_drop_downs(book, sheet, columns)
         book.close()
     return [f"Cells too long for Excel ({sheet.long:,}) go on in the sheet {_OVERFLOW!r}."] if sheet.long else []
 
@@ -80,6 +86,21 @@ class _Sheet:
                 _write_text(overflow, self.long, place, piece, None)
         if text:
             _write_text(self.cells, self.rows, position, text, style)
+
+
+def _add_drop_downs(book: Any, sheet: _Sheet, columns: Sequence[Column]) -> None:
+    """The choices stand on a hidden sheet, since a list within the rule may have only 255 characters."""
+    offered = [(position, column.choices) for position, column in enumerate(columns) if column.choices]
+    if not offered or not sheet.rows:
+        return
+    lists = book.add_worksheet(_CHOICES)
+    lists.hide()
+    for row, (position, choices) in enumerate(offered):
+        for place, choice in enumerate(choices[:MOST_COLUMNS]):
+            _write_text(lists, row, place, choice, None)
+        source = f"={_CHOICES}!{xl_range_abs(row, 0, row, min(len(choices), MOST_COLUMNS) - 1)}"
+        rule = {"validate": "list", "source": source, "show_error": False}
+        sheet.cells.data_validation(1, position, sheet.rows, position, rule)
 
 
 def _write_text(sheet: Any, row: int, position: int, text: str, style: Any) -> None:
