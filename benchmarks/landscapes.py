@@ -1,0 +1,41 @@
+"""The labelled sets, cut into their given folds."""
+
+import json
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+from patentcat.patent import Patent
+
+DATA = Path("../shared/data")
+SETS = (
+    "biomedical",
+    "satellite",
+    "night_driving",
+    "rain_radar",
+    "gasmask_relevance",
+    "gasmask_parts",
+    "solar_segment",
+    "ferrofluid",
+)
+Split = tuple[list[Patent], list[Patent]]
+
+
+def read_set(path: Path) -> list[tuple[Patent, int]]:
+    """Each patent with its fold, which is kept out of the patent so that no training can read it."""
+    with path.open(encoding="utf-8") as lines:
+        records = [json.loads(line) for line in lines]
+    folds = [record.pop("fold") for record in records]
+    return [(Patent.from_fields(record), fold) for record, fold in zip(records, folds, strict=True)]
+
+
+def splits(patents: list[tuple[Patent, int]], per_class: int | None = None, seed: int = 0) -> Iterator[Split]:
+    """For each fold, the training patents and the fold's own. `per_class` keeps a random few of the former."""
+    for held in sorted({fold for _, fold in patents}):
+        train = [patent for patent, fold in patents if fold != held]
+        if per_class:
+            by_class: dict[object, list[Patent]] = {}
+            for patent in random.Random(5 * seed + held).sample(train, len(train)):
+                by_class.setdefault(patent.labels, []).append(patent)
+            train = [patent for own in by_class.values() for patent in own[:per_class]]
+        yield train, [patent for patent, fold in patents if fold == held]
