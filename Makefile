@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DATA ?= ../shared/data
 
-.PHONY: run test lint starter
+.PHONY: run test lint openapi starter
 
 run: .venv/installed
 	$(BIN)/patentcat serve
@@ -14,6 +14,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+openapi: .venv/installed
+	$(BIN)/python -m patentcat.service.spec > openapi/openapi.json
 
 # Adds the next version of the starter model.
 starter: .venv/installed

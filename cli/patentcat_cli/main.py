@@ -13,7 +13,7 @@ COMMANDS = {
     "classify": "Classify the patents in one or more files.",
     "evaluate": "Score a model on labelled patents.",
     "inspect": "Show what is read from a file.",
-    "models": "List the models and their versions.",
+    "models": "List the models, or pin one to a version.",
     "suggest": "Pick the patents to label next.",
     "experiment": "Run one of the papers' studies on your patents.",
     "summarize": "Draft abstracts from claims or descriptions.",

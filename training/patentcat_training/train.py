@@ -94,8 +94,8 @@ def fit(
 ) -> Model:
     """A model without scores."""
     symbols = {code for patent in data.patents for code in patent.cpc + patent.ipc}
-    scheme = scheme.part_for(symbols)
-    bench = Workbench(data, CodeTrees(scheme), recipe.views, seed, expected, tick)
+    part = scheme.part_for(symbols)
+    bench = Workbench(data, CodeTrees(part), recipe.views, seed, expected, tick, scheme)
     fitted = recipe.fit_members(bench, [bench.rows]) if len(data) else None
     if not fitted:
         fields = sorted(
@@ -121,6 +121,6 @@ def fit(
         data={},
         scores={},
         seen=np.unique([mark for own in data.marks for mark in own]),
-        codes=pack_codes(symbols, scheme),
+        codes=pack_codes(symbols, part),
         ensemble=ensemble,
     )

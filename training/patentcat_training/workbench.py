@@ -10,6 +10,7 @@ import numpy as np
 
 from patentcat.arrays import Floats, Ints
 from patentcat.patent import Patent
+from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
 from patentcat.taxonomy.trees import CodeTrees
 from patentcat.views.base import FIELD_BITS, Batch, Features, View
 from patentcat.views.transformer import Transformer
@@ -39,6 +40,8 @@ class Workbench:
     """Where set, the model will classify just these, and fusions for other patterns of fields are not fitted."""
     tick: Callable[[], object] = lambda: None
     """Called as each learner and fusion is done."""
+    scheme: Scheme = NO_SCHEME
+    """The whole of it, where `trees` has only the part that the model keeps."""
     _kept: dict[Hashable, Any] = field(default_factory=dict)
 
     @cached_property
