@@ -1,0 +1,1 @@
+"""Draft abstracts, from claims or from a description."""
