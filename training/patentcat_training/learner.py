@@ -15,6 +15,7 @@ from patentcat.matrix import side_by_side
 from patentcat.views.base import View
 from patentcat_training.heads import AnyHeadSpec
 from patentcat_training.heads.ridge import RidgeSpec
+from patentcat_training.search.space import Search
 from patentcat_training.spec import Spec
 from patentcat_training.workbench import Workbench
 
@@ -26,9 +27,6 @@ class LeafSpec(Spec):
     """Named views, each with its share of the features' squared length."""
     trust: PositiveFloat = 1
     """The member's share in a blend, before any label is seen."""
-
-    def leaves(self) -> list["LeafSpec"]:
-        return [self]
 
     def fit_views(self, bench: Workbench) -> tuple[list[View], tuple[float, ...]]:
         """Those of the views that have something to read, and their scales."""
@@ -42,6 +40,7 @@ class LearnerSpec(LeafSpec):
     head: AnyHeadSpec = RidgeSpec()
     soft_targets: bool = True
     """Whether further labels get a share of the target, where only the main one is predicted."""
+    search: Search | None = None
 
     def fit(self, bench: Workbench, subsets: Sequence[Ints]) -> Sequence[Learner] | None:
         """None where the patents have nothing for this learner to read."""

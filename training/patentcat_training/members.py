@@ -1,18 +1,20 @@
 """Fitting an ensemble, and the kinds of member that a recipe can name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Discriminator, Field, PositiveFloat, Tag
 
-from patentcat.arrays import Ints
+from patentcat.arrays import Floats, Ints
 from patentcat.learners import Ensemble, Member
-from patentcat_training.folds import split
+from patentcat_training.folds import ENOUGH_HELD_OUT, split
 from patentcat_training.fusions import AnyFusionSpec
 from patentcat_training.fusions.blend import BlendSpec, fit_calibration
+from patentcat_training.fusions.stack import StackSpec
 from patentcat_training.learner import LeafSpec, LearnerSpec
 from patentcat_training.out_of_fold import OutOfFold
+from patentcat_training.partitions import AnyPartition, Variant, altered
 from patentcat_training.spec import Spec
 from patentcat_training.titles import TitlesSpec
 from patentcat_training.workbench import Workbench
@@ -21,12 +23,20 @@ from patentcat_training.workbench import Workbench
 class EnsembleSpec(Spec):
     kind: Literal["ensemble"] = "ensemble"
     learners: dict[str, "MemberSpec"] = Field(min_length=1)
+    partition: AnyPartition | None = None
     fusion: AnyFusionSpec = BlendSpec()
     folds: int = Field(5, ge=2, le=20)
     trust: PositiveFloat = 1
 
+    def walk(self, path: str = "") -> Iterator[tuple[str, "LeafSpec | EnsembleSpec"]]:
+        """This and all the members within it, each with its names joined by slashes."""
+        yield path, self
+        for name, member in self.learners.items():
+            own = f"{path}/{name}" if path else name
+            yield from member.walk(own) if isinstance(member, EnsembleSpec) else [(own, member)]
+
     def leaves(self) -> list[LeafSpec]:
-        return [leaf for member in self.learners.values() for leaf in member.leaves()]
+        return [member for _, member in self.walk() if isinstance(member, LeafSpec)]
 
     def fit(self, bench: Workbench, subsets: Sequence[Ints]) -> Sequence[Ensemble] | None:
         fitted = self.fit_members(bench, subsets)
@@ -36,29 +46,41 @@ class EnsembleSpec(Spec):
         self, bench: Workbench, subsets: Sequence[Ints]
     ) -> list[tuple[dict[str, Member], OutOfFold]] | None:
         """For each subset, the members fitted on all of it, and their out-of-fold scores within it."""
-        folds = [split(bench.data, rows, self.folds, bench.seed) for rows in subsets]
+        # A meta-classifier learns each class anew, so it needs every patent. Other fusions learn a few weights.
+        enough = np.inf if isinstance(self.fusion, StackSpec) else ENOUGH_HELD_OUT
+        folds = [split(bench.data, rows, self.folds, bench.seed, enough=enough) for rows in subsets]
         wanted = [*subsets, *(fold.train for own in folds for fold in own)]
         members: dict[str, Sequence[Member]] = {}
+        trust: dict[str, Floats] = {}
         for name, spec in self.learners.items():
-            if (versions := spec.fit(bench, wanted)) is not None:
-                members[name] = versions
-            if isinstance(spec, LeafSpec):
-                bench.tick()
+            for own_name, (versions, weights) in self._variants(name, bench, wanted).items():
+                if versions is not None:
+                    members[own_name], trust[own_name] = versions, np.full(len(wanted), spec.trust) * weights
         if not members:
             return None
         fitted, first = [], len(subsets)
         for at, own in enumerate(folds):
             by_fold = [versions[first : first + len(own)] for versions in members.values()]
-            held = OutOfFold(bench, [fold.held for fold in own], by_fold)
+            shares = np.array([weights[at] for weights in trust.values()])
+            held = OutOfFold(bench, [fold.held for fold in own], by_fold, shares)
             fitted.append(({name: versions[at] for name, versions in members.items()}, held))
             first += len(own)
         return fitted
 
     def fuse(self, members: dict[str, Member], held: OutOfFold, seed: int) -> Ensemble:
-        calibration, trust = fit_calibration(held), np.array([self.learners[name].trust for name in members])
-        return Ensemble(
-            members=members, calibration=calibration, fusion=self.fusion.fit(held, trust, calibration, seed)
-        )
+        calibration = fit_calibration(held)
+        fusion = self.fusion.fit(held, held.trust, calibration, seed)
+        return Ensemble(members=members, calibration=calibration, fusion=fusion)
+
+    def _variants(self, name: str, bench: Workbench, subsets: Sequence[Ints]) -> dict[str, Variant]:
+        spec, quiet = self.learners[name], altered(bench, tick=lambda: None)
+        if self.partition:
+            variants = {f"{name}-{part}": own for part, own in self.partition.fit(spec, quiet, subsets).items()}
+        else:
+            variants = {name: Variant(spec.fit(quiet, subsets))}
+        for _ in spec.leaves() if isinstance(spec, EnsembleSpec) else [spec]:
+            bench.tick()
+        return variants
 
 
 def _kind(member: Any) -> str:

@@ -10,6 +10,7 @@ from patentcat.fusions.base import Opinions
 from patentcat.learners import Member, consult, recognised
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
 from patentcat.views.base import FIELD_BITS, pattern_of, with_abstract
+from patentcat_training.folds import Fold, split
 from patentcat_training.workbench import ALL_FIELDS, TrainingBatch, Workbench
 
 _RARE_FIELD = 0.03
@@ -29,9 +30,11 @@ class Case(NamedTuple):
 class OutOfFold:
     """The scores are worked out once and kept, so that any fusion can be fitted without fitting a learner again."""
 
-    def __init__(self, bench: Workbench, held: Sequence[Ints], members: Sequence[Sequence[Member]]) -> None:
-        """`members[m][f]` is member m as fitted without the rows `held[f]`."""
-        self._bench, self._held, self._members = bench, held, members
+    def __init__(
+        self, bench: Workbench, held: Sequence[Ints], members: Sequence[Sequence[Member]], trust: Floats
+    ) -> None:
+        """`members[m][f]` is member m as fitted without the rows `held[f]`, and `trust[m]` is its weight."""
+        self._bench, self._held, self._members, self.trust = bench, held, members, trust
         self._kept: dict[tuple[int, int], Opinions] = {}
         self.rows = np.concatenate(held)
         self.targets, self.multi_label = bench.targets()[self.rows], bench.data.multi_label
@@ -50,6 +53,10 @@ class OutOfFold:
             *(self._kept[m, pattern & reads] for m, reads in enumerate(self.reads)), strict=True
         )
         return Opinions(np.vstack(scores), np.vstack(known), np.bitwise_or.reduce(patterns))
+
+    def split(self, count: int, seed: int) -> list[Fold]:
+        """Folds of the held-out patents, as positions among them."""
+        return split(self._bench.data.take(self.rows), np.arange(len(self.rows)), count, seed, enough=np.inf)
 
     def __iter__(self) -> Iterator[Case]:
         for pattern in self.patterns:

@@ -7,6 +7,10 @@ from typing import Any, Self
 from pydantic import ValidationError, model_validator
 
 from patentcat.errors import InputError, did_you_mean
+from patentcat.taxonomy.scheme import Scheme
+from patentcat_training.dataset import Dataset
+from patentcat_training.fusions.stack import StackSpec
+from patentcat_training.learner import LearnerSpec
 from patentcat_training.members import EnsembleSpec
 from patentcat_training.views import AnyViewSpec
 from patentcat_training.views.encoder import EncoderSpec
@@ -25,6 +29,11 @@ class Recipe(EnsembleSpec):
                 raise ValueError(
                     f"a learner uses the view {name!r}, which is not defined.{did_you_mean(name, self.views)}"
                 )
+        for _, member in self.walk():
+            if isinstance(member, LearnerSpec) and member.search:
+                member.search.ranges(member.head, {name: self.views[name] for name in member.views})
+            if isinstance(member, EnsembleSpec) and isinstance(member.fusion, StackSpec) and member.fusion.search:
+                member.fusion.search.ranges(member.fusion.head, {})
         return self
 
     @classmethod
@@ -34,8 +43,17 @@ class Recipe(EnsembleSpec):
             return cls.model_validate({"name": Path(recipe).stem, **_table(recipe)})
         except ValidationError as error:
             first = error.errors()[0]
-            place = ".".join(map(str, first["loc"]))
-            raise InputError(f"The recipe {recipe}{place and f', at {place}'}: {first['msg']}") from None
+            place, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
+            raise InputError(f"The recipe {recipe}{place and f', at {place}'}: {cause}") from None
+
+    def searched(self, data: Dataset, scheme: Scheme, seed: int) -> "Recipe":
+        """With each search replaced by the settings that it chooses on this data."""
+        parts = (member.fusion if isinstance(member, EnsembleSpec) else member for _, member in self.walk())
+        if not (len(data) and any(getattr(part, "search", None) for part in parts)):
+            return self
+        from patentcat_training.search.settle import settle
+
+        return settle(self, data, scheme, seed)
 
     def with_encoder(self, model: str) -> Self:
         encoders = {name: view for name, view in self.views.items() if isinstance(view, EncoderSpec)}

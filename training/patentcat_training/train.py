@@ -95,6 +95,7 @@ def fit(
     """A model without scores."""
     symbols = {code for patent in data.patents for code in patent.cpc + patent.ipc}
     part = scheme.part_for(symbols)
+    recipe = recipe.searched(data, part, seed)
     bench = Workbench(data, CodeTrees(part), recipe.views, seed, expected, tick, scheme)
     fitted = recipe.fit_members(bench, [bench.rows]) if len(data) else None
     if not fitted:

@@ -10,6 +10,7 @@ import numpy as np
 
 from patentcat.arrays import Floats, Ints
 from patentcat.patent import Patent
+from patentcat.taxonomy.prototypes import Costs, EditDistances
 from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
 from patentcat.taxonomy.trees import CodeTrees
 from patentcat.views.base import FIELD_BITS, Batch, Features, View
@@ -58,6 +59,11 @@ class Workbench:
     def view(self, spec: ViewSpec) -> View | None:
         key = hashlib.sha256(repr(spec).encode()).hexdigest()[:12]
         return self.whole.once(("view", key), lambda: spec.fit(self, key))
+
+    def distances(self, codes: Sequence[tuple[str, ...]], fields: tuple[str, ...], costs: Costs) -> Floats:
+        """Between some patents' codes in `fields`, each to each. A search looks them up instead."""
+        paths = self.trees.paths(codes)
+        return EditDistances(paths, costs)(paths)
 
     def batch(self, rows: Ints, pattern: int = ALL_FIELDS) -> Batch:
         """Some of the patents, as if they had only the fields in `pattern`."""

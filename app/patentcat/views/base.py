@@ -3,7 +3,8 @@
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.taxonomy.trees import CodeTrees
 from patentcat.views.transformer import Transformer
 from patentcat.views.words import Words, normalise, scan
+
+if TYPE_CHECKING:
+    from patentcat.views.distances import Distances
 
 T = TypeVar("T")
 FieldName = Literal["title", "abstract", "claims", "description", "cpc", "ipc"]
@@ -74,13 +78,22 @@ class Batch:
         return value
 
     def features(self, view: View) -> Features:
-        return self.once(view.key, lambda: view.features(self))
+        found: Features = self._kept.get(view.key) or self._kept.setdefault(view.key, view.features(self))
+        return found
 
     @cached_property
     def present(self) -> Ints:
         """The pattern of the fields that each patent has."""
-        filled = np.array([bool(field) for patent in self.patents for field in patent[1:7]], np.bool_)
-        return np.packbits(filled.reshape(-1, len(FIELD_BITS)), axis=1, bitorder="little")[:, 0].astype(np.int64)
+        filled = (
+            (1 if title else 0)
+            | (2 if abstract else 0)
+            | (4 if claims else 0)
+            | (8 if description else 0)
+            | (16 if cpc else 0)
+            | (32 if ipc else 0)
+            for _, title, abstract, claims, description, cpc, ipc, _, _, _ in self.patents
+        )
+        return np.fromiter(filled, np.int64)
 
     def codes(self, fields: Sequence[str]) -> list[tuple[str, ...]]:
         cpc, ipc = "cpc" in fields, "ipc" in fields
@@ -91,10 +104,10 @@ class Batch:
 
     def texts(self, fields: Sequence[str]) -> list[str]:
         """The fields' text, a line each. The text of a field of codes is their titles in the scheme."""
-        columns = [[getattr(patent, name) for patent in self.patents] for name in fields if name in TEXT_FIELDS]
+        columns = [map(attrgetter(name), self.patents) for name in fields if name in TEXT_FIELDS]
         if "cpc" in fields or "ipc" in fields:
-            columns.append([self.trees.titles(codes) for codes in self.codes(fields)])
-        return ["\n".join(lines) for lines in zip(*columns, strict=True)]
+            columns.append(map(self.trees.titles, self.codes(fields)))
+        return list(map("\n".join, zip(*columns, strict=True)))
 
     def words(self, fields: tuple[str, ...], limit: int) -> Words:
         def compute() -> Words:
@@ -102,6 +115,9 @@ class Batch:
             return scan([normalise(text[: 20 * limit]) for text in self.texts(fields)], limit)
 
         return self.once(("words", fields, limit), compute)
+
+    def distances(self, view: "Distances") -> Floats:
+        return view.edit_distances(self.paths(view.fields))
 
     def encode(self, transformer: Transformer, fields: tuple[str, ...], tokens: int) -> Floats:
         return transformer.encode([text.strip() for text in self.texts(fields)], tokens)

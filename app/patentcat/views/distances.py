@@ -7,6 +7,7 @@ import numpy as np
 
 from patentcat.arrays import Bools, Floats, Ints, Ragged
 from patentcat.jit import kernel
+from patentcat.matrix import product
 from patentcat.part import Part, Stored
 from patentcat.taxonomy.prototypes import Costs, EditDistances
 from patentcat.taxonomy.trees import LEVEL_BITS, SUBCLASS
@@ -41,9 +42,9 @@ class Distances(View):
         paths = batch.paths(self.fields)
         known = _has_any(*paths, self.subclasses)
         if self.whitening is None:
-            matrix = self.edit_distances(paths).astype(np.float32)
+            matrix = batch.distances(self).astype(np.float32)
         else:
-            matrix = overlaps(self.edit_distances, paths) @ self.whitening
+            matrix = product(overlaps(self.edit_distances, paths), self.whitening)
         matrix[~known] = 0
         return Features(matrix, known)
 
@@ -53,7 +54,7 @@ def overlaps(distances: EditDistances, paths: Ragged) -> Floats:
 
     The distance itself mostly measures how many codes the larger tree has.
     """
-    return _overlaps(distances(paths), distances.sizes_of(paths), distances.sizes)
+    return _overlaps(*distances.with_sizes(paths), distances.sizes)
 
 
 @kernel

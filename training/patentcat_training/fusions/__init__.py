@@ -5,5 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from patentcat_training.fusions.blend import BlendSpec
+from patentcat_training.fusions.experts import ExpertsSpec
+from patentcat_training.fusions.rules import RuleSpec
+from patentcat_training.fusions.stack import StackSpec
 
-AnyFusionSpec = Annotated[BlendSpec, Field(discriminator="kind")]
+AnyFusionSpec = Annotated[BlendSpec | RuleSpec | StackSpec | ExpertsSpec, Field(discriminator="kind")]

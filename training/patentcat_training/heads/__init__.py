@@ -4,7 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
+from patentcat_training.heads.logistic import LogisticSpec
+from patentcat_training.heads.neighbours import NeighboursSpec
+from patentcat_training.heads.network import NetworkSpec
 from patentcat_training.heads.neural import NeuralSpec
 from patentcat_training.heads.ridge import RidgeSpec
+from patentcat_training.heads.svm import SvmSpec
 
-AnyHeadSpec = Annotated[RidgeSpec | NeuralSpec, Field(discriminator="kind")]
+AnyHeadSpec = Annotated[
+    RidgeSpec | LogisticSpec | SvmSpec | NeighboursSpec | NetworkSpec | NeuralSpec, Field(discriminator="kind")
+]

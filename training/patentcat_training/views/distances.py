@@ -42,8 +42,8 @@ class TreesSpec(Spec):
         ranked = [list(rows.values()) for rows in by_class.values()]
         if self.selection == "spanning":
             for rows in ranked:
-                paths = bench.trees.paths(codes[row] for row in rows[:_MOST_CANDIDATES])
-                rows[:] = [rows[at] for at in spanning_order(EditDistances(paths, self.costs)(paths))]
+                distances = bench.distances([codes[row] for row in rows[:_MOST_CANDIDATES]], self.fields, self.costs)
+                rows[:] = [rows[at] for at in spanning_order(distances)]
         turns = zip_longest(*(rows[: self.per_class] for rows in ranked))
         chosen = [row for turn in turns for row in turn if row is not None][: self.most_prototypes]
         paths, seen = bench.trees.paths(codes[row] for row in chosen), bench.whole.paths(self.fields).values

@@ -1,0 +1,28 @@
+"""Scores as the classes' shares among the nearest training patents."""
+
+from typing import Literal
+
+import numpy as np
+
+from patentcat.arrays import Floats
+from patentcat.heads.examples import Examples
+from patentcat.matrix import Matrix
+from patentcat.part import Part, Stored
+
+
+class Neighbours(Part):
+    kind: Literal["neighbours"] = "neighbours"
+    examples: Examples
+    targets: Stored
+    """[example, class]"""
+    k: int
+
+    def scores(self, features: Matrix) -> Floats:
+        """Examples that tie for the last places share them, since many patents have the same codes."""
+        distances = self.examples.squared_distances(features)
+        last = np.partition(distances, self.k - 1, axis=1)[:, self.k - 1, None]
+        nearer, tied = distances < last, distances == last
+        places_left = (self.k - nearer.sum(axis=1, keepdims=True)) / tied.sum(axis=1, keepdims=True)
+        votes = nearer + tied * places_left.astype(np.float32)
+        shares: Floats = votes @ self.targets / self.k
+        return shares

@@ -1,0 +1,24 @@
+"""A feed-forward network with rectified hidden layers."""
+
+from typing import Literal
+
+import numpy as np
+
+from patentcat.arrays import Floats
+from patentcat.heads.linear import Linear
+from patentcat.matrix import Matrix
+from patentcat.part import Part, Stored
+
+
+class Network(Part):
+    kind: Literal["network"] = "network"
+    first: Linear
+    weights: tuple[Stored, ...]
+    """[input, output] for each further layer."""
+    biases: tuple[Stored, ...]
+
+    def scores(self, features: Matrix) -> Floats:
+        values = self.first.scores(features)
+        for weights, bias in zip(self.weights, self.biases, strict=True):
+            values = np.maximum(values, 0) @ weights + bias
+        return values

@@ -1,0 +1,16 @@
+"""Fixed combination rules. Only their temperature is fitted."""
+
+from patentcat.arrays import Floats
+from patentcat.fusions.base import Calibration
+from patentcat.fusions.rules import Rule, RuleName
+from patentcat_training.fusions.temperature import fit_temperature
+from patentcat_training.out_of_fold import OutOfFold
+from patentcat_training.spec import Spec
+
+
+class RuleSpec(Spec):
+    kind: RuleName
+
+    def fit(self, held: OutOfFold, trust: Floats, calibration: Calibration, seed: int) -> Rule:
+        rule = Rule(rule=self.kind, weights=trust.astype(float), multi_label=held.multi_label)
+        return rule.model_copy(update={"temperature": fit_temperature(held, calibration, rule.evidence)})

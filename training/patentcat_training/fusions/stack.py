@@ -1,0 +1,46 @@
+"""Fitting a meta-classifier to the members' out-of-fold probabilities."""
+
+from typing import Literal
+
+import numpy as np
+
+from patentcat.arrays import Bools, Floats
+from patentcat.fusions.base import Calibration
+from patentcat.fusions.stack import Stack, stacked
+from patentcat.fusions.tempered import beliefs_of
+from patentcat_training.fusions.temperature import fit_temperature
+from patentcat_training.heads import AnyHeadSpec
+from patentcat_training.heads.logistic import LogisticSpec
+from patentcat_training.out_of_fold import OutOfFold
+from patentcat_training.search.space import Search
+from patentcat_training.spec import Spec
+
+_FOLDS = 4
+
+
+class StackSpec(Spec):
+    kind: Literal["stack"] = "stack"
+    head: AnyHeadSpec = LogisticSpec(c=1)
+    search: Search | None = None
+
+    def fit(self, held: OutOfFold, trust: Floats, calibration: Calibration, seed: int) -> Stack:
+        features, answered = stack_features(held, calibration)
+        # A head is surer of its own training rows than it should be, so the temperature needs folds of its own.
+        folds = held.split(_FOLDS, seed)
+        subsets = [np.flatnonzero(answered), *(fold.train[answered[fold.train]] for fold in folds)]
+        head, *others = self.head.fit(features, held.targets, subsets, held.multi_label, seed)
+
+        def evidence(beliefs: Floats, known: Bools) -> Floats:
+            rows, found = stacked(beliefs, known), np.empty(held.targets.shape)
+            for other, fold in zip(others, folds, strict=True):
+                found[fold.held] = other.scores(rows[fold.held])
+            return found
+
+        temperature = fit_temperature(held, calibration, evidence)
+        return Stack.model_validate({"head": head, "multi_label": held.multi_label, "temperature": temperature})
+
+
+def stack_features(held: OutOfFold, calibration: Calibration) -> tuple[Floats, Bools]:
+    """What a meta-classifier sees of the held-out patents, and which of them some member answered."""
+    opinions = held.opinions()
+    return stacked(*beliefs_of(opinions, calibration, held.multi_label)), opinions.known.any(axis=0)

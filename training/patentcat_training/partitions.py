@@ -1,0 +1,134 @@
+"""Data partitions. Each makes several members out of one, by giving them different patents or different sections."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Any, Literal, NamedTuple, Protocol, get_args
+
+import numpy as np
+from pydantic import Field, PositiveInt
+
+from patentcat.arrays import Bools, Floats, Ints
+from patentcat.learners import Member, consult
+from patentcat.patent import TEXT_FIELDS
+from patentcat_training.search.space import changed
+from patentcat_training.spec import Spec
+from patentcat_training.workbench import Workbench
+
+Section = Literal["title", "abstract", "claims", "description"]
+_RARE_SHARE = 0.3
+
+
+class Fittable(Protocol):
+    def fit(self, bench: Workbench, subsets: Sequence[Ints]) -> Sequence[Member] | None: ...
+
+
+class Variant(NamedTuple):
+    versions: Sequence[Member] | None
+    """One for each subset. None where the patents have nothing for it to read."""
+    weights: Floats | float = 1
+    """Its weight in the fusion, for each subset."""
+
+
+def altered(bench: Workbench, **changes: Any) -> Workbench:
+    """A bench that shares all that this one has worked out, and will work out."""
+    other = replace(bench, **changes)
+    other.whole = bench.whole
+    return other
+
+
+class Bagging(Spec):
+    """Breiman, 1996."""
+
+    kind: Literal["bagging"] = "bagging"
+    count: int = Field(5, ge=2, le=100)
+
+    def fit(self, member: Fittable, bench: Workbench, subsets: Sequence[Ints]) -> dict[str, Variant]:
+        rng = np.random.default_rng(bench.seed)
+        return {
+            str(number): Variant(member.fit(bench, [np.sort(rng.choice(rows, len(rows))) for rows in subsets]))
+            for number in range(1, self.count + 1)
+        }
+
+
+class AdaBoost(Spec):
+    """AdaBoost.M1, by resampling (Freund and Schapire, 1996).
+
+    The first round is resampled too. A text learner makes no mistake on patents that it has seen, so after a
+    round on all of them there would be nothing to boost.
+    """
+
+    kind: Literal["adaboost"] = "adaboost"
+    count: int = Field(5, ge=2, le=100)
+
+    def fit(self, member: Fittable, bench: Workbench, subsets: Sequence[Ints]) -> dict[str, Variant]:
+        rng, targets, variants = np.random.default_rng(bench.seed), bench.targets(), {}
+        shares = [np.full(len(rows), 1 / max(len(rows), 1)) for rows in subsets]
+        for number in range(1, self.count + 1):
+            drawn = [
+                np.sort(rng.choice(rows, len(rows), p=own)) if len(rows) else rows
+                for rows, own in zip(subsets, shares, strict=True)
+            ]
+            if (versions := member.fit(bench, drawn)) is None:
+                break
+            odds = np.empty(len(subsets))
+            for at, (version, rows, own) in enumerate(zip(versions, subsets, shares, strict=True)):
+                [scores], [known], _ = consult([version], bench.whole)
+                judged = (known & targets.any(axis=1))[rows]
+                wrong = judged & (targets[rows, scores[rows].argmax(axis=1)] == 0)
+                # Where M1 would stop, at no error or at half, a round here gets a large weight or a slight one.
+                error = np.clip(own[wrong].sum() / max(own[judged].sum(), 1e-12), 0.01, 0.49)
+                odds[at] = (1 - error) / error
+                own[wrong] *= odds[at]
+                own /= own.sum()
+            variants[str(number)] = Variant(versions, np.log(odds))
+        return variants
+
+
+class Sections(Spec):
+    kind: Literal["sections"] = "sections"
+    fields: tuple[Section, ...] = Field(get_args(Section), min_length=1)
+    first_words: PositiveInt | None = None
+    """By default, as each view says."""
+
+    def fit(self, member: Fittable, bench: Workbench, subsets: Sequence[Ints]) -> dict[str, Variant]:
+        variants = {}
+        for field in self.fields:
+            views = {name: self._narrowed(view, field) for name, view in bench.named_views.items()}
+            variants[field] = Variant(member.fit(altered(bench, named_views=views), subsets))
+        return variants
+
+    def _narrowed(self, view: Any, field: str) -> Any:
+        if set(view.fields).isdisjoint(TEXT_FIELDS):
+            return view
+        return changed(view, {"fields": [field]} | ({"first_words": self.first_words} if self.first_words else {}))
+
+
+class Frequency(Spec):
+    """One member for the patents of rare classes, and one for those of common classes."""
+
+    kind: Literal["frequency"] = "frequency"
+    threshold: PositiveInt | None = None
+    """A class with fewer patents is rare. By default the rare classes hold up to 30% of the labels."""
+
+    def rare(self, labelled: Bools) -> Bools:
+        """[class], from [patent, class]."""
+        sizes: Ints = labelled.sum(axis=0)
+        if self.threshold or not sizes.any():
+            return sizes < (self.threshold or 1)
+        return sizes < int(np.quantile(sizes.repeat(sizes), _RARE_SHARE, method="higher"))
+
+    def fit(self, member: Fittable, bench: Workbench, subsets: Sequence[Ints]) -> dict[str, Variant]:
+        labelled = bench.targets() > 0
+        rare = self.rare(labelled)
+        groups = {
+            "rare": labelled[:, rare].any(axis=1),
+            "common": labelled[:, ~rare].any(axis=1) | ~labelled.any(axis=1),
+        }
+        return {
+            name: Variant(member.fit(bench, [rows[own[rows]] for rows in subsets]))
+            for name, own in groups.items()
+            if own.any()
+        }
+
+
+AnyPartition = Annotated[Bagging | AdaBoost | Sections | Frequency, Field(discriminator="kind")]

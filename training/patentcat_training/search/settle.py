@@ -1,0 +1,66 @@
+"""From a recipe with searches to one with the settings that they chose."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from patentcat.taxonomy.scheme import Scheme
+from patentcat_training.dataset import Dataset
+from patentcat_training.fusions.blend import fit_calibration
+from patentcat_training.fusions.stack import StackSpec
+from patentcat_training.learner import LearnerSpec
+from patentcat_training.members import EnsembleSpec
+from patentcat_training.search.trials import Setting, Trials, best, search_stacks
+from patentcat_training.workbench import Workbench
+
+if TYPE_CHECKING:
+    from patentcat_training.recipe import Recipe
+
+E = TypeVar("E", bound=EnsembleSpec)
+
+
+def settle(recipe: "Recipe", data: Dataset, scheme: Scheme, seed: int) -> "Recipe":
+    """The learners are settled first, since a stack is searched on what they then say."""
+    trials = Trials(data, scheme, seed)
+    chosen = {path: best(tried)[0] for path, tried in trials.search(searched_learners(recipe)).items()}
+    recipe = with_settings(recipe, chosen)
+    return _with_stacks(recipe, Workbench(data, trials.whole.trees, recipe.views, seed))
+
+
+def searched_learners(recipe: "Recipe") -> dict[str, Setting]:
+    return {
+        path: Setting(learner, {name: recipe.views[name] for name in learner.views})
+        for path, learner in recipe.walk()
+        if isinstance(learner, LearnerSpec) and learner.search
+    }
+
+
+def with_settings(recipe: "Recipe", chosen: Mapping[str, Setting]) -> "Recipe":
+    """A learner whose search changed a view gets its own copy, since others may share the original."""
+    views = dict(recipe.views)
+
+    def settled(member: Any, path: str) -> Any:
+        if isinstance(member, EnsembleSpec):
+            learners = {name: settled(own, f"{path}/{name}".removeprefix("/")) for name, own in member.learners.items()}
+            return member.model_copy(update={"learners": learners})
+        if path not in chosen:
+            return member
+        learner, own = chosen[path]
+        names = {name: name if view == recipe.views[name] else f"{path}/{name}" for name, view in own.items()}
+        views.update({names[name]: view for name, view in own.items()})
+        return learner.model_copy(update={"views": {names[name]: share for name, share in learner.views.items()}})
+
+    result: Recipe = settled(recipe, "")
+    used = {name for leaf in result.leaves() for name in leaf.views}
+    return result.model_copy(update={"views": {name: view for name, view in views.items() if name in used}})
+
+
+def _with_stacks(ensemble: E, bench: Workbench) -> E:
+    learners = {
+        name: _with_stacks(member, bench) if isinstance(member, EnsembleSpec) else member
+        for name, member in ensemble.learners.items()
+    }
+    ensemble, fusion = ensemble.model_copy(update={"learners": learners}), ensemble.fusion
+    if isinstance(fusion, StackSpec) and fusion.search and (fitted := ensemble.fit_members(bench, [bench.rows])):
+        [(_, held)] = fitted
+        fusion, _ = best(search_stacks({0: (fusion, held, fit_calibration(held))}, bench.seed)[0])
+    return ensemble.model_copy(update={"fusion": fusion})

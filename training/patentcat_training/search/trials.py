@@ -1,0 +1,162 @@
+"""Cross-validating settings. Each fold has its own vocabulary and prototypes, made without its held-out patents."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from patentcat.arrays import Bools, Floats, Ints
+from patentcat.fusions.base import Calibration
+from patentcat.learners import Learner, consult
+from patentcat.taxonomy.scheme import Scheme
+from patentcat.taxonomy.trees import CodeTrees
+from patentcat.views.base import Batch, pattern_of
+from patentcat_training.dataset import Dataset
+from patentcat_training.folds import Fold, split
+from patentcat_training.fusions.stack import StackSpec, stack_features
+from patentcat_training.heads.svm import SvmSpec
+from patentcat_training.learner import LearnerSpec
+from patentcat_training.out_of_fold import OutOfFold
+from patentcat_training.parallel import Progress, run_all
+from patentcat_training.search.distances import DistanceTable, TabledBatch, TabledWorkbench, Tables
+from patentcat_training.views.distances import TreesSpec
+
+T = TypeVar("T")
+K = TypeVar("K")
+
+
+class Setting(NamedTuple):
+    learner: LearnerSpec
+    views: dict[str, Any]
+
+
+def micro_f1(scores: Floats, known: Bools, targets: Floats, multi_label: bool) -> float:
+    """Abstaining counts as wrong. Multi-label scores are cut where they give as many labels as are true."""
+    if not multi_label:
+        return float((targets[np.arange(len(targets)), scores.argmax(axis=1)] * known).sum() / max(len(targets), 1))
+    said = np.argsort(-scores[known], axis=None, kind="stable")[: int(targets.sum())]
+    return float(2 * targets[known].ravel()[said].sum() / max(len(said) + targets.sum(), 1))
+
+
+class Trials:
+    """Searches on one training set."""
+
+    def __init__(self, data: Dataset, scheme: Scheme, seed: int) -> None:
+        self.data, self.scheme, self.seed = data, scheme, seed
+        self.whole, self._targets = Batch(data.patents, CodeTrees(scheme)), data.targets()
+
+    def folds(self, count: int) -> list[Fold]:
+        return split(self.data, np.arange(len(self.data)), count, self.seed)
+
+    def readable(self, views: Mapping[str, Any]) -> Bools:
+        """The patents that have one of the views' fields."""
+        return self.whole.present & pattern_of(name for view in views.values() for name in view.fields) > 0
+
+    def search(
+        self, learners: Mapping[K, Setting], progress: Progress | None = None
+    ) -> dict[K, list[tuple[Setting, float]]]:
+        """For each learner with a `search`, the settings tried and their micro-F1 on the patents that it can read."""
+        plans = {name: self._plan(*setting) for name, setting in learners.items()}
+        tasks = [self._task(fold, settings) for settings, folds in plans.values() for fold in folds]
+        answers, found = iter(run_all(_opinions, tasks, progress)), {}
+        for name, (settings, folds) in plans.items():
+            scores, known = map(np.hstack, zip(*(next(answers) for _ in folds), strict=True))
+            rows = np.concatenate([fold.held for fold in folds])
+            asked, targets = self.readable(learners[name].views)[rows], self._targets[rows]
+            found[name] = [
+                (setting, micro_f1(own[asked], speaks[asked], targets[asked], self.data.multi_label))
+                for setting, own, speaks in zip(settings, scores, known, strict=True)
+            ]
+        return found
+
+    def fit(
+        self, settings: Sequence[Setting], folds: Sequence[Fold], progress: Progress | None = None
+    ) -> list[list[Learner | None]]:
+        """[setting][fold]: the learner as fitted on the fold's training rows."""
+        fitted = run_all(_learners, [self._task(fold, settings) for fold in folds], progress)
+        return [list(own) for own in zip(*fitted, strict=True)]
+
+    def _plan(self, learner: LearnerSpec, views: dict[str, Any]) -> tuple[list[Setting], list[Fold]]:
+        assert learner.search
+        folds, readable = self.folds(learner.search.folds), self.readable(views)
+        suits = _suits(self._targets, [fold.train[readable[fold.train]] for fold in folds], self.data.multi_label)
+        return [
+            Setting(learner.model_copy(update={"head": head, "search": None}), own)
+            for head, own in learner.search.settings(learner.head, views, suits, self.seed)
+        ], folds
+
+    def _task(self, fold: Fold, settings: Sequence[Setting]) -> tuple[Any, ...]:
+        views = [view for setting in settings for view in setting.views.values() if isinstance(view, TreesSpec)]
+        tables = {
+            (view.fields, view.costs): self.whole.once(("table", view.fields, view.costs), partial(self._table, view))
+            for view in views
+        }
+        return self.data, self.scheme, self.seed, tables, fold, settings
+
+    def _table(self, view: TreesSpec) -> DistanceTable | None:
+        return DistanceTable.of(self.whole.codes(view.fields), self.whole.trees, view.costs)
+
+
+def search_stacks(
+    stacks: Mapping[K, tuple[StackSpec, OutOfFold, Calibration]], seed: int, progress: Progress | None = None
+) -> dict[K, list[tuple[StackSpec, float]]]:
+    """For each stack with a `search`, the heads tried and their micro-F1, from the members' out-of-fold scores."""
+    tasks, tried = [], []
+    for name, (spec, held, calibration) in stacks.items():
+        assert spec.search
+        features, answered = stack_features(held, calibration)
+        folds = [Fold(*(rows[answered[rows]] for rows in fold)) for fold in held.split(spec.search.folds, seed)]
+        suits = _suits(held.targets, [fold.train for fold in folds], held.multi_label)
+        for head, _ in spec.search.settings(spec.head, {}, suits, seed):
+            tasks.append((head, features, held.targets, folds, held.multi_label, seed))
+            tried.append((name, StackSpec(head=head)))
+    found: dict[K, list[tuple[StackSpec, float]]] = {name: [] for name in stacks}
+    for (name, spec), score in zip(tried, run_all(_score_head, tasks, progress), strict=True):
+        found[name].append((spec, score))
+    return found
+
+
+def best(tried: Sequence[tuple[T, float]]) -> tuple[T, float]:
+    return max(tried, key=lambda trial: trial[1])
+
+
+def _suits(targets: Floats, subsets: Sequence[Ints], multi_label: bool) -> Callable[[Any], bool]:
+    return lambda head: not isinstance(head, SvmSpec) or head.suits(targets, subsets, multi_label)
+
+
+def _learners(
+    data: Dataset, scheme: Scheme, seed: int, tables: Tables, fold: Fold, settings: Sequence[Setting]
+) -> list[Learner | None]:
+    return [*_fit_each(data, CodeTrees(scheme), seed, tables, fold, settings)]
+
+
+def _opinions(
+    data: Dataset, scheme: Scheme, seed: int, tables: Tables, fold: Fold, settings: Sequence[Setting]
+) -> tuple[Floats, Bools]:
+    """Scores [setting, held patent, class], and where there is no abstention."""
+    trees, shape = CodeTrees(scheme), (len(settings), len(fold.held))
+    held = TabledBatch(data.take(fold.held).patents, trees, tables)
+    scores, known = np.zeros((*shape, len(data.classes)), np.float32), np.zeros(shape, np.bool_)
+    for at, learner in enumerate(_fit_each(data, trees, seed, tables, fold, settings)):
+        if learner:
+            [scores[at]], [known[at]], _ = consult([learner], held)
+    return scores, known
+
+
+def _fit_each(
+    data: Dataset, trees: CodeTrees, seed: int, tables: Tables, fold: Fold, settings: Sequence[Setting]
+) -> Iterator[Learner | None]:
+    bench = TabledWorkbench(data.take(fold.train), trees, {}, seed, tables=tables)
+    for learner, bench.named_views in settings:
+        fitted = learner.fit(bench, [bench.rows]) if len(fold.train) else None
+        yield fitted[0] if fitted else None
+
+
+def _score_head(
+    head: Any, features: Floats, targets: Floats, folds: Sequence[Fold], multi_label: bool, seed: int
+) -> float:
+    heads = head.fit(features, targets, [fold.train for fold in folds], multi_label, seed)
+    scores = np.vstack([own.scores(features[fold.held]) for own, fold in zip(heads, folds, strict=True)])
+    rows = np.concatenate([fold.held for fold in folds])
+    return micro_f1(scores, np.ones(len(rows), np.bool_), targets[rows], multi_label)
