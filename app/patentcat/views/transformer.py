@@ -4,14 +4,17 @@ import hashlib
 import json
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from patentcat.arrays import Floats
 from patentcat.errors import InputError, require
+from patentcat.views.tokenizer import read_tokenizer
 
+_TOKENS, _POOLING = "tokenizer.json", "1_Pooling/config.json"
 _GRAPHS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _LEAST_BYTES_PER_TOKEN = 3.2
 """A tokenizer cuts a language it knows into pieces of 4 to 6 bytes, and others, or nonsense, into 3 or fewer."""
@@ -21,37 +24,34 @@ class Transformer:
     def __init__(self, source: str, revision: str | None) -> None:
         require("encoder", "onnxruntime", "tokenizers", "huggingface_hub")
         import onnxruntime
-        from tokenizers import Tokenizer
 
-        tokens = _fetch(source, revision, ["tokenizer.json"])
-        graph = tokens and _fetch(source, revision, _GRAPHS)
-        if not (tokens and graph):
-            raise InputError(
-                f"The encoder {source!r} is neither a folder nor a reachable Hugging Face model"
-                " with tokenizer.json and model.onnx (or onnx/model.onnx)."
-            )
-        pooling = _fetch(source, revision, ["1_Pooling/config.json"])
-        self._first_token = bool(pooling and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token"))
-        self.revision = None if Path(source).is_dir() else tokens.parent.name
-        self.checksum = hashlib.sha256(tokens.read_bytes() + graph.read_bytes()).hexdigest()
-        self._tokenizer = Tokenizer.from_file(str(tokens)).compile()
+        folder = Path(source) if Path(source).is_dir() else _fetch(source, revision)
+        tokens, graph, pooling = folder / _TOKENS, _graph_in(folder), folder / _POOLING
+        if not (tokens.is_file() and graph):
+            raise InputError(f"The encoder {source!r} must have tokenizer.json and model.onnx (or onnx/model.onnx).")
+        self._first_token = bool(pooling.is_file() and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token"))
+        self.revision = None if Path(source).is_dir() else folder.name
+        content = tokens.read_bytes() + graph.read_bytes() + b"first token" * self._first_token
+        self.checksum = hashlib.sha256(content).hexdigest()
+        self._tokenizer = cache(partial(read_tokenizer, tokens.read_bytes()))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         self._inputs = [given.name for given in self._session.get_inputs()]
-        self.width = len(self._vector(self._tokenizer.encode("patent").ids))
+        self.width = len(self._vector(self._tokenizer(None).encode("patent").ids))
 
     def encode(self, texts: Sequence[str], tokens: int) -> Floats:
         """A unit vector for each text, or zeros for one that the encoder cannot read."""
         from numba import config
-        from tokenizers import Truncation
+
+        whole, cut = self._tokenizer(None), self._tokenizer(tokens)
 
         def one(text: str) -> Floats:
             text = text[: 10 * tokens].encode(errors="replace").decode()
-            pieces = self._tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None).ids
+            pieces = whole.encode(text, add_special_tokens=False).ids
             if not pieces or len(text.encode()) < _LEAST_BYTES_PER_TOKEN * len(pieces):
                 return np.zeros(self.width, np.float32)
-            return self._vector(self._tokenizer.encode(text, padding=None, truncation=Truncation(tokens)).ids)
+            return self._vector(cut.encode(text).ids)
 
         # A text at a time: a quantised graph scales by the whole batch, so neighbours would change a result.
         with ThreadPoolExecutor(config.NUMBA_NUM_THREADS) as threads:
@@ -69,15 +69,31 @@ class Transformer:
 load_transformer = lru_cache(maxsize=4)(Transformer)
 
 
-def _fetch(source: str, revision: str | None, names: Sequence[str]) -> Path | None:
-    """The first of the files that the source has."""
-    if Path(source).is_dir():
-        return next((path for name in names if (path := Path(source, name)).is_file()), None)
+def _graph_in(folder: Path) -> Path | None:
+    return next((folder / name for name in _GRAPHS if (folder / name).is_file()), None)
+
+
+def _fetch(source: str, revision: str | None) -> Path:
+    """The model's folder in the Hugging Face cache. Once its files are there, the network is not used."""
     from huggingface_hub import hf_hub_download
 
-    for name in names:
-        try:
-            return Path(hf_hub_download(source, name, revision=revision))
-        except Exception:  # The hub's errors for "no such file", "no such model" and "offline" share no base.
-            continue
-    return None
+    # The hub's errors for "no such file", "no such model" and "offline" share no base, and mirrors mix them up.
+    with suppress(Exception):
+        folder = Path(hf_hub_download(source, _TOKENS, revision=revision, local_files_only=True)).parent
+        if _graph_in(folder):
+            return folder
+    try:
+        folder = Path(hf_hub_download(source, _TOKENS, revision=revision)).parent
+        with suppress(Exception):
+            hf_hub_download(source, _POOLING, revision=folder.name)
+        for name in _GRAPHS[:-1]:
+            with suppress(Exception):
+                hf_hub_download(source, name, revision=folder.name)
+                return folder
+        hf_hub_download(source, _GRAPHS[-1], revision=folder.name)
+    except Exception as error:
+        raise InputError(
+            f"The encoder {source!r} is neither a folder nor a reachable Hugging Face model"
+            f" with tokenizer.json and model.onnx (or onnx/model.onnx). {' '.join(str(error).split())[:300]}"
+        ) from None
+    return folder
