@@ -28,6 +28,7 @@ _VENDOR_WORDING = re.compile(
     re.VERBOSE,
 )
 _WORDING_STARTS = ("(", "[", "【", "NOVELTY", "PROBLEM", "PURPOSE")
+_ODD_STARTS = ("'", *_WORDING_STARTS)
 _NEXT_NUMBER = re.compile(r"(?:[\n\r;|]|,\s*(?=[A-Z]{2}))\s*")
 _NUMBER_START = re.compile(r"[^\W\d_]{2}\W?[A-Z]{0,2}\d")
 _DATED = re.compile(r"\s+(?:[A-Z]\d?\s+)?\d{4}-\d\d-\d\d.*")
@@ -75,6 +76,10 @@ def _language(item: Any) -> str:
 
 def text(value: Any) -> str:
     """Running text, without markup or the wording that a vendor puts around it."""
+    if type(value) is str:
+        cell = value.strip()
+        if len(cell) > 4 and not (cell.startswith(_ODD_STARTS) or "&" in cell or "<" in cell or "\r" in cell):
+            return cell
     cell = plain(value) if type(value) is str else "\n".join(strings(value))
     if "&" in cell:
         cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)

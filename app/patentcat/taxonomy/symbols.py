@@ -9,7 +9,8 @@ from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-_NORMAL_LIST = re.compile(r"(?:[A-HY][0-9][0-9][A-Z][1-9][0-9]{0,3}+/[0-9]{2,6}+(?:[; \n]++|\Z))*+")
+_NORMAL = r"[A-HY][0-9][0-9][A-Z][1-9][0-9]{0,3}+/[0-9]{2,6}+(?<![0-9][0-9]0)"
+_are_normal = re.compile(rf"(?:{_NORMAL}(?:[; \r\n]++|\Z))*+").fullmatch
 _SECTION_OR_CLASS = re.compile(r"[A-HY](?:\d\d)?", re.ASCII)
 _CODE = re.compile(
     r"""(?<![A-Z0-9-]) \d?                                       # the edition digit of old IPC records
@@ -46,14 +47,21 @@ class Codes(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
+_NO_CODES, _new = Codes(()), tuple.__new__
+
+
 def parse_codes(value: str | Iterable[str]) -> Codes:
     """Read a delimited string of codes, or a list of such strings.
 
     A slashless code with several readings, such as `A61B5022`, stays as it is until `settle_codes`.
     """
     text = value if isinstance(value, str) else ";".join(value)
-    if _NORMAL_LIST.fullmatch(text):
-        return Codes(tuple(dict.fromkeys(text.replace(";", " ").split())))
+    if not text:
+        return _NO_CODES
+    if _are_normal(text):
+        # The service's hot path: each step here is the cheapest of those that do the same.
+        found = text.replace(";", " ").split()
+        return _new(Codes, (tuple(found if len({*found}) == len(found) else dict.fromkeys(found)), ()))
     text = _QUALIFIER.sub(" ", unicodedata.normalize("NFKC", text).upper())
     # One code that is plainly padded to four digits shows how its neighbours are padded.
     four_wide = _FOUR_WIDE.search(text) is not None
