@@ -6,6 +6,7 @@ from pathlib import Path
 from patentcat_cli.inputs import add_input_options
 from patentcat_cli.labelled import read_dataset
 from patentcat_cli.options import add_models_option, add_training_options, chosen_scheme, open_store
+from patentcat_cli.reporting import add_report_options, check_report, save_report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoder", metavar="NAME|DIR", help="the sentence encoder, for the recipe `accurate`")
     add_training_options(parser)
     parser.add_argument("--about", type=Path, metavar="FILE", help="Markdown for the card: sources and limits")
+    add_report_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -30,9 +32,13 @@ def run(args: argparse.Namespace) -> None:
     from patentcat_cli.workers import workers
     from patentcat_training.card import write_card
     from patentcat_training.recipe import Recipe
+    from patentcat_training.report.curve import learning_curve
+    from patentcat_training.report.document import training_report
+    from patentcat_training.term_table import TermTable
     from patentcat_training.train import train
 
     check_name(args.name)
+    check_report(args)
     store, recipe, scheme = open_store(args), Recipe.read(args.recipe), chosen_scheme(args)
     if args.encoder:
         recipe = recipe.with_encoder(args.encoder)
@@ -41,7 +47,15 @@ def run(args: argparse.Namespace) -> None:
     store.root.mkdir(parents=True, exist_ok=True)
     with workers(args), steps("Training") as step:
         trained = train(data, recipe, name=args.name, scheme=scheme, seed=args.seed, progress=step)
-    model = store.publish(trained.model, lambda model, folder: write_card(model, folder, data.patents, about))
+    model, terms = trained.model, None if args.no_report else TermTable(data.patents)
+    if terms:
+        curve = learning_curve(data, terms, args.seed)
+        model = model.model_copy(update={"scores": model.scores | {"learning_curve": curve}})
+    model = store.publish(model, lambda model, folder: write_card(model, folder, data.patents, about))
     print(f"Cross-validated, with the fitting of the fusion: {model.scores['method']}.")
     print_scores(model.scores, model.multi_label)
     print(f"Saved {model.name}@{model.version} in {store.folder(model.name, model.version)}")
+    if terms:
+        # The report quotes titles, so it stays out of the model's own folder, which may be shared.
+        default = store.root / f"{model.name}-{model.version}-report.html"
+        save_report(args, default, lambda path: training_report(path, model, trained.held_out, data, terms))

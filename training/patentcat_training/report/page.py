@@ -68,6 +68,8 @@ class Table:
 def _style(column: Sequence[Cell]) -> str:
     if isinstance(column[0], Heat):
         return "shaded"
+    if any(isinstance(cell, Share) for cell in column):
+        return "bars"
     return "number" if all(isinstance(cell, str) and _NUMBER.fullmatch(cell) for cell in column) else ""
 
 

@@ -1,0 +1,1 @@
+"""Which patents to label next: `uncertain` with a model, `first` without one, and `sheet` to write them out."""

@@ -1,0 +1,38 @@
+"""Suggestions as a table to fill in, which `train` then reads as it is."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from patentcat.errors import InputError
+from patentcat.tables import cells, read
+from patentcat.tables.writers import Column, check_output, whole_file, write_table
+from patentcat_training.suggest.pool import Suggestion
+
+_FIELDS = ("id", "title", "abstract", "cpc", "ipc", "family", "claims", "description")
+
+
+def check_sheet(path: Path, inputs: Sequence[Path]) -> None:
+    """Last round's sheet may have the same name, and hours of work in it."""
+    check_output(path, inputs, (".xlsx", ".csv"))
+    if path.exists() and path.stat().st_size:
+        try:
+            unfilled = all(patent.labels is None for patent in read(path))
+        except InputError:
+            unfilled = False
+        if not unfilled:
+            raise InputError(f"{path} exists and may hold your labels, so it is not replaced. Choose another name.")
+
+
+def write_sheet(path: Path, suggestions: Sequence[Suggestion], classes: Sequence[str]) -> list[str]:
+    """The guess has a column of its own, so that a row which nobody has read stays unlabelled. Returns notes."""
+    patents, guesses, reasons = zip(*suggestions, strict=True)
+    fields = {name: [cells.shown(_cell(getattr(patent, name))) for patent in patents] for name in _FIELDS}
+    table = {Column("category", choices=tuple(classes)): [""] * len(patents), Column("guess"): list(guesses)}
+    table |= {Column(name): column for name, column in fields.items() if any(column)}
+    table[Column("why it was picked")] = list(reasons)
+    with whole_file(path) as stream:
+        return write_table(path, stream, list(table), [list(table.values())])
+
+
+def _cell(value: str | tuple[str, ...] | None) -> object:
+    return list(value) if isinstance(value, tuple) else value
