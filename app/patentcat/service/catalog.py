@@ -1,16 +1,15 @@
 """The models that a worker holds, kept in step with the folder of bundles.
 
-A reference (None for the default, `NAME` or `NAME@VERSION`) maps to a model that is loaded and warm. Requests only
-read that map. A change is a new model loaded whole beside the old one, and then one assignment.
+A reference, `NAME` or `NAME@VERSION`, maps to a model that is loaded and warm. Requests only read that map.
+A change is a new model loaded whole beside the old one, and then one assignment.
 """
 
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from patentcat.errors import BundleError, InputError, PatentcatError
+from patentcat.errors import BundleError, InputError, PatentcatError, UnknownModelError
 from patentcat.model import Model
 from patentcat.service.loading import Loaded, Stamp, load, stamp_of
 from patentcat.service.logs import describe, log
@@ -31,25 +30,34 @@ class Catalog:
     def __init__(self, store: Store, most: int, shared: Path | None = None) -> None:
         self.store, self._most, self._shared = store, most, shared
         self.ready = False
-        self._serving: dict[str | None, Loaded] = {}
+        self.default = ""
+        """The reference for requests that give none. Empty until it has been loaded, and where there is none."""
+        self._serving: dict[str, Loaded] = {}
         self._faults: dict[tuple[str, int], _Fault] = {}
-        self._said: dict[str | None, str] = {}
-        self._changing = threading.RLock()
+        self._said: dict[str, str] = {}
+        self._changing = threading.Lock()
 
     def find(self, reference: str | None) -> Loaded | None:
         """The model, if it is at hand. Never waits."""
-        if loaded := self._serving.get(reference):
+        if loaded := self._serving.get(reference or self.default):
             loaded.used = time.monotonic()
         return loaded
 
     def fetch(self, reference: str | None) -> Loaded:
         """The model, loaded if need be."""
-        self.candidates(reference)  # A wrong name need not wait for the lock.
+        reference = reference or self.default or self.store.default_model()
+        self.store.resolve(reference)  # A wrong name need not wait for the lock.
         with self._changing:
             return self.find(reference) or self._serve(reference, time.monotonic())
 
-    def serving(self) -> dict[str | None, Model]:
-        return {key: held.model for key, held in self._serving.copy().items()}
+    def candidates(self, reference: str) -> tuple[str, list[int]]:
+        """The versions that may answer to a reference, best first."""
+        name, version = self.store.resolve(reference)
+        exact = "@" in reference or self.store.pinned(name)
+        return name, [version, *(v for v in self.store.versions(name)[::-1] if v < version and not exact)]
+
+    def serving(self) -> dict[str, Model]:
+        return {reference: loaded.model for reference, loaded in self._serving.copy().items()}
 
     def faults(self) -> dict[tuple[str, int], str]:
         """Why each version that was tried could not be loaded."""
@@ -58,49 +66,61 @@ class Catalog:
     def watch(self, stopping: threading.Event, seconds: float) -> None:
         with self._changing:
             try:
-                installed_scheme()
+                installed_scheme()  # Read now, or else some request would wait for it.
             except (PatentcatError, OSError) as error:
                 log("error", "scheme_unusable", message=str(error))
         while not stopping.is_set():
             try:
                 self.refresh()
             except OSError as error:
-                self._say("", f"The folder of models cannot be read: {error}")
+                self._say("/", f"The folder of models cannot be read: {error}")
             stopping.wait(seconds)
 
     def refresh(self) -> None:
-        """Follow new versions, pins and removals, and load new names while there is room. The default comes first."""
-        has_default = self._follow(None)
-        self._set_ready(has_default)
-        for reference in dict.fromkeys([*filter(None, self._serving.copy()), *self.store.names()]):
-            if reference in self._serving or len(self._held()) < self._most:
+        """Follow new versions, pins and removals, and load new names while there is room."""
+        needs_default = self._follow_default()
+        for reference in dict.fromkeys([self.default, *self._serving.copy(), *self.store.names()]):
+            if reference in self._serving or (reference and len(self._held()) < self._most):
                 self._follow(reference)
-                self._set_ready(has_default)
+            was_ready, self.ready = self.ready, bool(self.default if needs_default else self._serving)
+            if self.ready and not was_ready:
+                log("info", "ready", message="Ready.")
         with self._changing:
-            for key, fault in self._faults.copy().items():
-                if key[1] not in self.store.versions(key[0]) or stamp_of(self.store.folder(*key)) != fault.stamp:
-                    del self._faults[key]
+            for (name, version), fault in self._faults.copy().items():
+                folder = self.store.folder(name, version)
+                if not folder.exists() or stamp_of(folder) != fault.stamp:
+                    del self._faults[name, version]
 
-    def _set_ready(self, has_default: bool) -> None:
-        was, self.ready = self.ready, has_default and bool(self._serving)
-        if self.ready and not was:
-            log("info", "ready", message="Ready.")
+    def _follow_default(self) -> bool:
+        """False where there are several models, so that requests must name one."""
+        try:
+            wanted = self.store.default_model()
+        except InputError as error:
+            # Training a second model must not break the clients of the first.
+            if self.default == STARTER:
+                self.default = ""
+            self._say("", f"For a default model that lasts past a restart: {error}" if self.default else str(error))
+            return bool(self.default)
+        if wanted != self.default and self._follow(wanted):
+            self.default = wanted
+        return True
 
-    def _follow(self, reference: str | None) -> bool:
-        """False if the reference ought to lead to a model, and does not."""
+    def _follow(self, reference: str) -> bool:
+        """Whether the reference leads to a model."""
         with self._changing:
             old = self._serving.get(reference)
             try:
                 self._serve(reference, old.used if old else 0)
             except PatentcatError as error:
                 self._say(reference, str(error))
-                if not isinstance(error, BundleError):
+                if isinstance(error, UnknownModelError):
                     self._serving.pop(reference, None)
-                return reference in self._serving or isinstance(error, InputError)
-            self._said.pop(reference, None)
-            return True
+                    self.default = "" if reference == self.default else self.default
+            else:
+                self._said.pop(reference, None)
+            return reference in self._serving
 
-    def _serve(self, reference: str | None, used: float) -> Loaded:
+    def _serve(self, reference: str, used: float) -> Loaded:
         name, versions = self.candidates(reference)
         loaded = next(filter(None, (self._open(name, version) for version in versions)), None)
         if not loaded:
@@ -108,34 +128,19 @@ class Catalog:
         loaded.used = max(loaded.used, used)
         if self._serving.get(reference) is not loaded:
             self._serving[reference] = loaded
-            log("info", "serving", reference=reference or "(default)", model=name, version=loaded.model.version)
-            others = sorted(self._held() - {loaded}, key=lambda held: (held is self._serving.get(None), held.used))
+            log("info", "serving", reference=reference, version=loaded.model.version)
+            default = self._serving.get(self.default)
+            others = sorted(self._held() - {loaded}, key=lambda held: (held is default, held.used))
             dropped = others[: max(0, len(others) + 1 - self._most)]
             self._serving = {key: held for key, held in self._serving.items() if held not in dropped}
         return loaded
 
-    def candidates(self, reference: str | None) -> tuple[str, list[int]]:
-        """The versions that may answer to a reference, best first."""
-        reference = reference or self.default()
-        name, version = self.store.resolve(reference)
-        exact = "@" in reference or self.store.pinned(name)
-        return name, [version, *(v for v in self.store.versions(name)[::-1] if v < version and not exact)]
-
-    def default(self) -> str:
-        try:
-            return self.store.default_model()
-        except InputError:
-            # Training a second model must not break the clients of the first.
-            if (held := self._serving.get(None)) and held.model.name != STARTER:
-                return held.model.name
-            raise
-
     def _open(self, name: str, version: int) -> Loaded | None:
         """A version in memory goes on serving if its folder is damaged, and gives way if the folder is replaced."""
         key, stamp = (name, version), stamp_of(self.store.folder(name, version))
-        held = [loaded for loaded in self._held() if (loaded.model.name, loaded.model.version) == key]
-        with suppress(StopIteration):
-            return next(loaded for loaded in held if loaded.stamp == stamp)
+        held = {loaded.stamp: loaded for loaded in self._held() if (loaded.model.name, loaded.model.version) == key}
+        if stamp in held:
+            return held[stamp]
         fault = self._faults.get(key)
         if not fault or fault.stamp != stamp or time.monotonic() - fault.when > _RETRY_SECONDS:
             try:
@@ -150,13 +155,13 @@ class Catalog:
             else:
                 self._faults.pop(key, None)
                 return loaded
-        return held[0] if held else None
+        return next(iter(held.values()), None)
 
     def _held(self) -> set[Loaded]:
         return set(self._serving.copy().values())
 
-    def _say(self, subject: str | None, message: str) -> None:
+    def _say(self, subject: str, message: str) -> None:
         """Log a lasting trouble once."""
         if self._said.get(subject) != message:
             self._said[subject] = message
-            log("warning", "model_unavailable", message=message)
+            log("warning", "models", message=message)

@@ -11,13 +11,17 @@ from patentcat.model import Model
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.predictions import Predictions
 from patentcat.service.options import Options
-from patentcat.service.refusals import LimitError
+from patentcat.service.refusals import past_limit
 from patentcat.settings import ServiceSettings
 
 T = TypeVar("T")
 _SLICE = 512
 """Patents handled at once, so that memory stays low and no step keeps other threads waiting."""
 _SLICE_PROBABILITIES = 100_000
+_TOO_DEEP = "The JSON is nested too deeply: a patent's fields are texts, or lists of texts."
+_IN_PARTS = "Send it in parts."
+_CODES_AN_EXPLANATION = 50
+"""On average. Each code is left out in turn, so codes set the cost."""
 _CHARACTERS_A_CODE = 200
 """Room for a title after each code. A longer field is refused unread."""
 
@@ -50,6 +54,8 @@ class Classifying(NamedTuple):
     def many(self, body: bytes) -> bytes:
         entries = _decode(_read_batch, body.removeprefix(BOM_UTF8), '{"patents": [...]}').patents
         step = max(1, min(_SLICE, _SLICE_PROBABILITIES // self._check_size(len(entries))))
+        if self.options.explain:  # Whole, so that its codes are counted before any work is done.
+            step = self.limits.max_explained
         parts = [self._slice(entries[start : start + step]) for start in range(0, len(entries), step)]
         return b"".join([b'{"results":[', b",".join(parts), b"]}"])
 
@@ -70,6 +76,9 @@ class Classifying(NamedTuple):
 
     def _results(self, patents: list[Patent]) -> list[dict[str, Any]]:
         model, options = self.model, self.options
+        most_codes = max(self.limits.max_codes, _CODES_AN_EXPLANATION * self.limits.max_explained)
+        if options.explain and sum(len(patent.cpc + patent.ipc) for patent in patents) > most_codes:
+            raise past_limit("The batch has too many codes to explain", most_codes, "max_explained", _IN_PARTS)
         thresholds = options.thresholds(model) if options.threshold else None
         predictions = model.predict(
             patents, breakdown=options.breakdown, explain=options.explain, thresholds=thresholds
@@ -79,16 +88,21 @@ class Classifying(NamedTuple):
 
     def _patent(self, fields: dict[str, Any], size: int) -> Patent:
         """`size` is the length of its JSON, by which nearly every patent is plainly within the limits."""
+        plain = size <= self.limits.max_text and size <= 2 * self.limits.max_codes
+        try:
+            return Patent.from_fields(fields) if plain else self._large_patent(fields)
+        except RecursionError:
+            raise InputError(_TOO_DEEP) from None
+
+    def _large_patent(self, fields: dict[str, Any]) -> Patent:
         most_codes, most_text = self.limits.max_codes, self.limits.max_text
-        if size <= most_text and size <= 2 * most_codes:
-            return Patent.from_fields(fields)
         if sum(len(text) for name in TEXT_FIELDS if isinstance(text := fields.get(name), str)) > most_text:
-            raise LimitError("The patent has too many characters of text", most_text, "max_text")
+            raise past_limit("The patent has too many characters of text", most_text, "max_text")
         if sum(len(_encode(fields.get(name))) for name in CODE_FIELDS) <= most_codes * _CHARACTERS_A_CODE:
             patent = Patent.from_fields(fields)
             if len(patent.cpc) + len(patent.ipc) <= most_codes:
                 return patent
-        raise LimitError("The patent has too many codes", most_codes, "max_codes")
+        raise past_limit("The patent has too many codes", most_codes, "max_codes")
 
     def _check_size(self, count: int) -> int:
         """Refuse a batch that is too large. Returns the number of probabilities in one result."""
@@ -96,13 +110,13 @@ class Classifying(NamedTuple):
         each = min(options.top_k or len(model.classes), len(model.classes))
         each *= 1 + options.breakdown * len(model.ensemble.members)
         if count > limits.max_batch:
-            raise LimitError(f"The batch has {count:,} patents", limits.max_batch, "max_batch", "Send it in parts.")
+            raise past_limit(f"The batch has {count:,} patents", limits.max_batch, "max_batch", _IN_PARTS)
         if options.explain and count > limits.max_explained:
             what = f"The batch has {count:,} patents to explain"
-            raise LimitError(what, limits.max_explained, "max_explained", "Send it in parts.")
+            raise past_limit(what, limits.max_explained, "max_explained", _IN_PARTS)
         if count * each > limits.max_probabilities:
             what, remedy = f"The answer would hold {count * each:,} probabilities", "Use top_k or breakdown=false."
-            raise LimitError(what, limits.max_probabilities, "max_probabilities", remedy)
+            raise past_limit(what, limits.max_probabilities, "max_probabilities", remedy)
         return each
 
 
@@ -112,6 +126,6 @@ def _decode(read: Callable[[Any], T], data: bytes | msgspec.Raw, wanted: str) ->
     except UnicodeDecodeError:
         raise InputError("The text is not UTF-8. Send JSON in UTF-8.") from None
     except RecursionError:
-        raise InputError(f"The JSON is nested too deeply. Send {wanted}.") from None
+        raise InputError(_TOO_DEEP) from None
     except msgspec.DecodeError as error:
         raise InputError(f"{str(error)[:200]}. Send {wanted}.") from None

@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import math
 import re
 import time
 from collections.abc import Awaitable, Callable, Mapping
@@ -14,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from patentcat.errors import PatentcatError
 from patentcat.service.logs import describe, log
-from patentcat.service.refusals import LimitError, busy, json_response, refusal
+from patentcat.service.refusals import busy, json_response, past_limit, refusal
 from patentcat.service.state import Service
 
 PROBES = ("/health", "/ready")
@@ -33,7 +34,7 @@ class Gate:
     ) -> None:
         self._app, self._service, self._direct, self._settings = app, service, direct, service.settings
         key = self._settings.api_key
-        self._key = key and key.get_secret_value().strip().encode()
+        self._key = key.get_secret_value().strip().encode() if key else None
         self._in_hand = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -79,7 +80,8 @@ class Gate:
             if self._in_hand > self._settings.max_requests:
                 raise busy()
         setting = "max_body_bytes" if direct else "max_upload_bytes"
-        receive = self._within(setting, int(headers.get(b"content-length", 0)), receive)
+        declared = int(headers.get(b"content-length", 0))
+        receive, scope["body_bytes"] = self._within(setting, declared, receive), declared or math.inf
         if direct:
             await (await direct(Request(scope, receive)))(scope, receive, send)
         else:
@@ -98,7 +100,7 @@ class Gate:
 
         def check(size: int) -> None:
             if size > limit:
-                raise LimitError("The request has too many bytes", limit, setting, "Send it in parts.")
+                raise past_limit("The request has too many bytes", limit, setting, "Send it in parts.")
 
         async def limited() -> Message:
             nonlocal count, more

@@ -44,7 +44,7 @@ def _summary(catalog: Catalog, name: str, model: Model | None = None) -> ModelSu
     except BundleError as error:
         problems.append(str(error))
     with suppress(InputError):
-        default = catalog.default().partition("@")[0]
+        default = (catalog.default or catalog.store.default_model()).partition("@")[0]
     return ModelSummary(
         name=name,
         version=fields.get("version"),

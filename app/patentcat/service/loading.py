@@ -45,7 +45,7 @@ def load(store: Store, name: str, version: int, shared: Path | None) -> Loaded:
     """Read, check and warm up. `shared` is the folder through which workers share arrays."""
     stamp = stamp_of(store.folder(name, version))
     try:
-        model = store.load(name, version, partial(share, shared) if shared else dict)
+        model = store.load(name, version, partial(share, shared, f"{name}@{version}") if shared else dict)
     except OSError as error:
         log("warning", "not_shared", message=f"This worker keeps its own copy of {name}@{version}: {error}")
         model = store.load(name, version)

@@ -1,11 +1,12 @@
 """Prometheus metrics. Labels come from the routes and the bundles, never from a request."""
 
+import asyncio
 import os
 from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
-from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client import CollectorRegistry, Counter, Histogram, disable_created_metrics, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
@@ -28,6 +29,7 @@ class _Spread(Histogram):
 
 class Metrics:
     def __init__(self, catalog: Catalog) -> None:
+        disable_created_metrics()  # type: ignore[no-untyped-call]
         own, version = CollectorRegistry(), ["model", "version"]
         # Finding a series by its labels costs more than counting in it.
         remember = lru_cache(maxsize=4096)
@@ -81,6 +83,10 @@ class Metrics:
         for learner, times in zip(model.ensemble.members, spoke, strict=True):
             if times < count:
                 self._silences(*version, learner).inc(count - times)
+
+    def classified_soon(self, predictions: Predictions) -> None:
+        """For work on the event loop: count once the answer has gone out."""
+        asyncio.get_running_loop().call_soon(self.classified, predictions)
 
     def text(self) -> bytes:
         return generate_latest(self._shown)

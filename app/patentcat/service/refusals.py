@@ -7,14 +7,12 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from patentcat.errors import BundleError, InputError, UnknownModelError
+from patentcat.errors import BundleError, UnknownModelError
+from patentcat.tables.limits import LimitError
 
 
-class LimitError(InputError):
-    """Input past one of the stated limits."""
-
-    def __init__(self, what: str, limit: int, setting: str, remedy: str = "") -> None:
-        super().__init__(f"{what}: the limit is {limit:,} (PATENTCAT_{setting.upper()}). {remedy}".strip())
+def past_limit(what: str, limit: int, setting: str, remedy: str = "") -> LimitError:
+    return LimitError(f"{what}: the limit is {limit:,} (PATENTCAT_{setting.upper()}). {remedy}".strip())
 
 
 def busy(message: str = "The service is at capacity. Try again shortly.") -> HTTPException:

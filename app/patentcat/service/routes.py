@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from starlette.requests import ClientDisconnect
 from starlette.responses import PlainTextResponse
 
 from patentcat.service import schemas
@@ -37,19 +38,31 @@ async def batch(request: Request) -> Response:
 async def _answer(request: Request, work: Callable[[Classifying, bytes], bytes]) -> Response:
     service, options = service_of(request), read_options(request.scope["query_string"])
     loaded = await service.loaded(options.model)
-    model, single = loaded.model, work is Classifying.one
+    model, size = loaded.model, request.scope["body_bytes"]
     request.scope["logged"] = {"model": model.name, "version": model.version}
-    job = Classifying(model, options, service.settings, service.metrics.classified)
-    size = int(request.headers.get("content-length", _LIGHT_BYTES + 1))
     quick = loaded.quick and not options.explain
-    if quick and single and size <= _SMALL_BYTES:
-        answer = work(job, await request.body())
+    if quick and size <= _SMALL_BYTES:
+        job = Classifying(model, options, service.settings, service.metrics.classified_soon)
+        answer = work(job, await _body(request))
     else:
-        light = size <= _LIGHT_BYTES if single else quick and size <= 4 * _SMALL_BYTES
+        light = size <= _LIGHT_BYTES if work is Classifying.one else quick and size <= _LIGHT_BYTES // 16
         lane = service.light if light else service.bulk
         with lane.place():
-            answer = await lane.run(work, job, await request.body())
+            job = Classifying(model, options, service.settings, service.metrics.classified)
+            answer = await lane.run(work, job, await _body(request))
     return Response(answer, media_type="application/json")
+
+
+async def _body(request: Request) -> bytes:
+    """As `request.body()`, without the generator, which costs a small request more than parsing it."""
+    parts, more = [], True
+    while more:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        parts.append(message.get("body", b""))
+        more = message.get("more_body", False)
+    return b"".join(parts)
 
 
 @router.get("/models")

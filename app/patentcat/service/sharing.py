@@ -20,7 +20,7 @@ from patentcat.arrays import Array
 _ALIGNMENT = 64
 
 
-def share(folder: Path, arrays: Iterator[tuple[str, Array]]) -> dict[str, Array]:
+def share(folder: Path, label: str, arrays: Iterator[tuple[str, Array]]) -> dict[str, Array]:
     """Each worker writes the copy; the first to finish gives it its name, and the others map that one instead."""
     folder.mkdir(mode=0o700, exist_ok=True)
     with tempfile.NamedTemporaryFile(dir=folder) as own:
@@ -31,7 +31,7 @@ def share(folder: Path, arrays: Iterator[tuple[str, Array]]) -> dict[str, Array]
             own.write(array.tobytes())
         own.flush()
         # An array's name is its checksum, so equal names mean equal content.
-        path = folder / hashlib.sha256(" ".join(places).encode()).hexdigest()
+        path = folder / hashlib.sha256(" ".join([label, *places]).encode()).hexdigest()
         with suppress(FileExistsError):
             os.link(own.name, path)
         with path.open("rb") as shared:

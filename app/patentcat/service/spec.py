@@ -1,5 +1,6 @@
 """The OpenAPI description: what FastAPI finds in the routes, plus what the gate and `classifying` enforce."""
 
+import json
 from typing import Any
 
 from fastapi import FastAPI
@@ -26,7 +27,7 @@ _DESCRIPTION = """Classify patents into your own categories, from their text and
 Limits, past which the answer is a 413:
 
 - {s.max_body_bytes:,} bytes a JSON body, and {s.max_upload_bytes:,} an uploaded file.
-- {s.max_batch:,} patents a batch, or {s.max_explained:,} with `explain`.
+- {s.max_batch:,} patents a batch, or {s.max_explained:,} with `explain` (with 50 codes each on average).
 - {s.max_probabilities:,} probabilities an answer.
 - {s.max_codes:,} codes and {s.max_text:,} characters of text a patent. In a batch, only that patent fails.
 """
@@ -81,3 +82,9 @@ def describe_api(app: FastAPI, settings: ServiceSettings) -> dict[str, Any]:
 
 def _json(shape: str) -> dict[str, Any]:
     return {"application/json": {"schema": {"$ref": _REFERENCE.format(model=shape)}}}
+
+
+if __name__ == "__main__":
+    from patentcat.service.app import create_app
+
+    print(json.dumps(create_app(ServiceSettings.model_construct()).openapi(), indent=2))

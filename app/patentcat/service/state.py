@@ -23,12 +23,12 @@ class Service:
         self.metrics = Metrics(self.catalog)
         self.bulk = Lane(2, settings.max_jobs)
         """For large batches and files."""
-        self.light = Lane(2, 4 * settings.max_jobs)
+        self.light = Lane(4, 4 * settings.max_jobs)
         """For one patent that takes a while, and for listings."""
         self._loading = Lane(4, settings.max_requests)
 
     async def loaded(self, reference: str | None) -> Loaded:
-        return self.catalog.find(reference or None) or await self._loading.run(self.catalog.fetch, reference or None)
+        return self.catalog.find(reference) or await self._loading.run(self.catalog.fetch, reference)
 
     async def model(self, reference: str | None) -> Model:
         """The model that `NAME`, `NAME@VERSION` or None (the default) means now."""

@@ -1,0 +1,133 @@
+import itertools
+import os
+import signal
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import patentcat
+from patentcat.errors import BundleError, InputError, UnknownModelError
+from patentcat.store import STARTER, Store
+from patentcat_cli.main import main
+
+
+@pytest.fixture
+def store(tmp_path, model):
+    store = Store(tmp_path / "models")
+    store.publish(model)
+    return store
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_retraining_adds_a_version(store, multi_label_model):
+    first = contents(store.folder("energy", 1))
+    assert [store.publish(multi_label_model).version for _ in range(9)] == list(range(2, 11))
+    assert contents(store.folder("energy", 1)) == first
+    assert store.resolve("energy") == store.resolve(None) == ("energy", 10)
+    assert not patentcat.load("energy@1", store.root).multi_label
+    assert patentcat.load(store.folder("energy", 2)).multi_label
+
+
+def test_two_trainings_at_once_get_two_versions(store, model, multi_label_model):
+    both_have_a_number = threading.Barrier(2)
+
+    def add_papers(numbered, folder):
+        (folder / "README.md").write_text(str(numbered.version))
+        if numbered.version == 2:
+            both_have_a_number.wait(60)
+
+    with ThreadPoolExecutor() as threads:
+        published = list(threads.map(store.publish, [model, multi_label_model], [add_papers] * 2))
+    assert sorted(one.version for one in published) == [2, 3]
+    for one in published:
+        folder = store.folder("energy", one.version)
+        assert (patentcat.load(folder).version, patentcat.load(folder).multi_label) == (one.version, one.multi_label)
+        assert (folder / "README.md").read_text() == str(one.version)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_kill_at_any_step_leaves_the_store_valid(store, model):
+    """Kills a publication before its first step on the file system, before its second, and so on to the end."""
+    for fatal in itertools.count():
+        if not (child := os.fork()):
+            steps = itertools.count()
+
+            def step(event, _, steps=steps, fatal=fatal):
+                if event in ("open", "os.mkdir", "os.rename", "shutil.rmtree") and next(steps) == fatal:
+                    os.kill(os.getpid(), signal.SIGKILL)
+
+            try:
+                sys.addaudithook(step)
+                store.publish(model)
+            finally:
+                os._exit(0)
+        killed = os.WIFSIGNALED(os.waitpid(child, 0)[1])
+        assert all(store.load("energy", version).classes == model.classes for version in store.versions("energy"))
+        if not killed:
+            break
+    assert fatal > 10
+    assert store.versions("energy") == [1, 2, 3]  # The last kill came just after the rename.
+
+
+def test_only_old_drafts_are_cleared_away(store, model):
+    old, recent = store.root / "energy" / ".draft-old", store.root / "energy" / ".draft-recent"
+    old.mkdir()
+    recent.mkdir()
+    os.utime(old, (0, 0))
+    store.publish(model)
+    assert (old.exists(), recent.exists()) == (False, True)
+
+
+@pytest.mark.parametrize("name", ["..", "../models/energy", "energy/1", "/energy", ".draft", "energy\n", "a\0"])
+def test_a_name_stays_inside_the_folder(store, model, name):
+    with pytest.raises(UnknownModelError):
+        store.resolve(name)
+    with pytest.raises(InputError):
+        store.publish(model.model_copy(update={"name": name}))
+    with pytest.raises(InputError):
+        store.unpin(name)
+
+
+def test_the_starter_stands_behind_the_folder(tmp_path, model):
+    store = Store(tmp_path / "nothing yet")
+    assert "imaging" in store.load(*store.resolve(None)).classes
+    store.publish(model.model_copy(update={"name": STARTER}))
+    assert store.load(*store.resolve(None)).classes == model.classes
+
+
+def test_pinning_from_the_command_line(store, model, capsys):
+    def models(*words):
+        status = main(["models", *words, "--models", str(store.root)])
+        return status, " ".join("".join(capsys.readouterr()).split())
+
+    store.publish(model)
+    assert models("pin", "energy@1")[0] == 0
+    store.publish(model)
+    assert patentcat.load("energy", store.root).version == 1
+    assert "energy@1 pinned" in models()[1]
+    (store.folder("energy", 2) / "manifest.json").unlink()
+    assert "energy@2 cannot be opened" in models()[1]
+    for words, cause in [
+        (["pin", "energy@2"], "manifest.json is missing"),
+        (["pin", "energy@4"], "Its versions are: 1, 2, 3"),
+        (["pin", "energy"], "Name the version"),
+        (["unpin", "enrgy"], "Did you mean 'energy'?"),
+    ]:
+        status, said = models(*words)
+        assert status == 1
+        assert cause in said
+    assert store.pinned("energy") == 1
+    assert models("unpin", "energy")[0] == 0
+    assert store.resolve("energy") == ("energy", 3)
+
+
+def test_a_pin_to_a_lost_version_is_not_passed_over(store):
+    (store.root / "energy" / "PINNED").write_text("5\n")
+    with pytest.raises(BundleError, match="patentcat models unpin energy"):
+        store.resolve("energy")
