@@ -52,7 +52,8 @@ class WordNetwork(Network):
         self._generator = torch.Generator().manual_seed(torch.initial_seed())
 
     def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
-        words = nn.functional.embedding(self._places[tokens], self.embedding) * mask[..., None]
+        places, vectors = (self._places[tokens], self.embedding) if self.training else (tokens, self._all_vectors())
+        words = nn.functional.embedding(places, vectors) * mask[..., None]
         words = self._drop(words, (len(words), 1, words.shape[2]))
         words = self._drop(words, (*mask.shape, 1))
         if self._operator == "CNN":
@@ -66,6 +67,9 @@ class WordNetwork(Network):
         logits: Tensor = self.output(self._drop(pooled, pooled.shape))
         return logits
 
+    def _all_vectors(self) -> Tensor:
+        return torch.from_numpy(self._vectors).index_copy(0, torch.from_numpy(self._seen), self.embedding.detach())
+
     def _drop(self, values: Tensor, shape: tuple[int, ...]) -> Tensor:
         """Dropout by the network's own generator, so that other threads cannot change what it draws."""
         if not self.training:
@@ -77,8 +81,7 @@ class WordNetwork(Network):
 
     def to_onnx(self) -> bytes:
         state = {name: value.numpy() for name, value in self.state_dict().items()}
-        vectors = self._vectors.copy()
-        vectors[self._seen] = state["embedding"]
+        vectors = self._all_vectors().numpy()
         arrays = {"vectors": vectors, "weights": state["output.weight"], "bias": state["output.bias"]}
         layer_arrays, layer = self._convolution(state) if self._operator == "CNN" else self._recurrence(state)
         nodes = [

@@ -20,13 +20,15 @@ _TITLE_NEW = 0.3
 _NUMBER = re.compile(
     r"(?:[【\[]\s*(?:請求項|청구항|claim)\s*(?P<framed>\d{1,3})\s*[】\]]"
     r"|(?:^|(?<=[\n。|])|(?<=[.)\]:] )|(?<=[^\W\d]\.))\s{0,9}(?:(?:claim|청구항) )?(?P<first>\d{1,3})"
-    r"(?:\s?\.?\s?(?:[-–]|to)\s?(?P<last>\d{1,3}))?(?:\s?[.:)、．](?!\d)|(?= \()))",
+    r"(?:\s?\.?\s?(?:[-–]|to)\s?(?P<last>\d{1,3}))?(?:\s?[.:)、．](?!\d)|(?= \()|(?=\n)))",
     re.IGNORECASE,
 )
-_ARTICLE = re.compile(r"(?:An?|The) ")
+_ARTICLE = re.compile(r"(?:An?|The) |\([A-Z][a-z]{2}")
 _ABBREVIATION = re.compile(r"\b(?:nos?|figs?)[.:] ?$", re.IGNORECASE)
 _FULL_STOP = re.compile(r"(?<=。)|(?<=[^\sA-Z]\.)(?:[ \t\r]*\n|[ |]+(?=(?:An?|The) ))")
-_HEADING = re.compile(r"(?:what is claimed(?: is)?|(?:i|we) claim|the invention claimed is|claims?)\s*[:\n]", re.I)
+_HEADING = re.compile(
+    r"(?:what is claimed(?: is)?|(?:i|we) claim|the invention claimed is|claims?)\s*(?:[:\n]|(?<=s )(?=1))", re.I
+)
 _STATUS = re.compile(r"^[(\[](?:original|new|withdrawn|(?:currently|previously) \w+|amended)[)\]]\s*", re.I)
 _CANCELLED = re.compile(r"\W*(?:cancell?ed|deleted|삭제|削除)\W*", re.IGNORECASE)
 _REFERENCE = re.compile(r"\bclaims? ?\d+(?:\s*(?:,|-|to|or|and)\s*\d+)*|\b(?:preceding|previous) claims?", re.I)

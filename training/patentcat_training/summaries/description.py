@@ -38,7 +38,7 @@ _FIGURE = re.compile(r"^(?:As|Referring|With reference|In)\b[^,]{0,40}\bFIGS?\b[
 def summary_onward(text: str) -> str:
     """From the heading "Summary of the invention" or its like, where there is one. The prior art comes before."""
     summary = _SUMMARY.search(text)
-    return text[summary.end() :] if summary and length(text[summary.end() : summary.end() + 500]) > 10 else text
+    return text[summary.end() :] if summary and length(text[summary.end() : summary.end() + 500]) > 5 else text
 
 
 def from_description(text: str, title: str = "") -> str:
