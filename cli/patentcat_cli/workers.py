@@ -2,9 +2,17 @@
 
 import argparse
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 
 @contextmanager
 def workers(args: argparse.Namespace) -> Iterator[None]:
-    yield
+    from patentcat_training.parallel import spread_over
+
+    with ExitStack() as stack:
+        if args.scheduler:
+            from patentcat.cluster import connect
+
+            stack.enter_context(connect(args.scheduler))
+        stack.enter_context(spread_over("dask" if args.scheduler else "loky"))
+        yield

@@ -18,7 +18,7 @@ from patentcat_training.heads.subsets import at_most
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 TRAIN, TEST = np.arange(90), np.arange(90, 120)
 SPECS = [
-    RidgeSpec(tolerance=1e-5),
+    RidgeSpec(knee=0, tolerance=1e-5),
     LogisticSpec(c=1),
     SvmSpec(nu=0.3),
     NeighboursSpec(k=7),

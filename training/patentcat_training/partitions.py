@@ -91,7 +91,7 @@ class Sections(Spec):
     """By default, as each view says."""
 
     def fit(self, member: Fittable, bench: Workbench, subsets: Sequence[Ints]) -> dict[str, Variant]:
-        variants = {}
+        variants: dict[str, Variant] = {}
         for field in self.fields:
             views = {name: self._narrowed(view, field) for name, view in bench.named_views.items()}
             variants[field] = Variant(member.fit(altered(bench, named_views=views), subsets))
@@ -121,8 +121,8 @@ class Frequency(Spec):
         labelled = bench.targets() > 0
         rare = self.rare(labelled)
         groups = {
-            "rare": labelled[:, rare].any(axis=1),
-            "common": labelled[:, ~rare].any(axis=1) | ~labelled.any(axis=1),
+            "rare": np.any(labelled[:, rare], axis=1),
+            "common": np.any(labelled[:, ~rare], axis=1) | ~np.any(labelled, axis=1),
         }
         return {
             name: Variant(member.fit(bench, [rows[own[rows]] for rows in subsets]))

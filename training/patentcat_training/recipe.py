@@ -12,6 +12,7 @@ from patentcat_training.dataset import Dataset
 from patentcat_training.fusions.stack import StackSpec
 from patentcat_training.learner import LearnerSpec
 from patentcat_training.members import EnsembleSpec
+from patentcat_training.spec import Spec
 from patentcat_training.views import AnyViewSpec
 from patentcat_training.views.encoder import EncoderSpec
 
@@ -55,12 +56,26 @@ class Recipe(EnsembleSpec):
 
         return settle(self, data, scheme, seed)
 
+    def as_toml(self) -> str:
+        """A file that `read` takes, without the settings that are at their defaults."""
+        import tomli_w
+
+        return tomli_w.dumps({key: value for key, value in _brief(self).items() if key not in ("name", "kind")})
+
     def with_encoder(self, model: str) -> Self:
         encoders = {name: view for name, view in self.views.items() if isinstance(view, EncoderSpec)}
         if not encoders:
             raise InputError(f"The recipe {self.name} has no encoder. Use --recipe accurate.")
         changed = {name: view.model_copy(update={"model": model}) for name, view in encoders.items()}
         return self.model_copy(update={"views": self.views | changed})
+
+
+def _brief(value: Any) -> Any:
+    if isinstance(value, Spec):
+        changed = value.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
+        nested = {key: _brief(own) for key, own in value if key in changed and isinstance(own, Spec | dict)}
+        return {key: own for key, own in value if key == "kind"} | changed | nested
+    return {key: _brief(own) for key, own in value.items()} if isinstance(value, dict) else value
 
 
 def built_in_recipes() -> list[str]:

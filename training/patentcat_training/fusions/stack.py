@@ -43,4 +43,4 @@ class StackSpec(Spec):
 def stack_features(held: OutOfFold, calibration: Calibration) -> tuple[Floats, Bools]:
     """What a meta-classifier sees of the held-out patents, and which of them some member answered."""
     opinions = held.opinions()
-    return stacked(*beliefs_of(opinions, calibration, held.multi_label)), opinions.known.any(axis=0)
+    return stacked(*beliefs_of(opinions, calibration, held.multi_label)), opinions.patterns > 0

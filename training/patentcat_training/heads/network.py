@@ -55,6 +55,7 @@ class NetworkSpec(Spec):
 
     def _fit(self, matrix: Any, targets: Floats, rows: Ints, multi_label: bool, seed: int) -> Network:
         axes, centre = main_components(matrix[np.unique(rows)], self.components, seed)
+        truth: Ints
         if multi_label:
             rows, counts = counted(rows)
             truth = targets[rows].astype(np.int64)
@@ -81,11 +82,13 @@ def main_components(matrix: Any, most: int, seed: int) -> tuple[Floats, Floats]:
     A layer on 256 components trains far faster than one on 30,000 terms. Distances vary a hundred times more
     with a tree's size than with anything else, and that would swamp the training.
     """
-    from sklearn.utils.extmath import randomized_svd
-
-    _, _, directions = randomized_svd(matrix, min(most, *matrix.shape), n_iter=1, transpose=False, random_state=seed)
-    places = matrix @ directions.T
+    # A randomised range finder (Halko and others, 2011) that factorises nothing as wide as the features.
+    probes = np.random.default_rng(seed).standard_normal((matrix.shape[0], min(most, *matrix.shape)), np.float32)
+    span = matrix.T @ np.linalg.qr(matrix @ (matrix.T @ probes))[0]
+    directions = span @ np.linalg.eigh(span.T @ span)[1]
+    directions /= np.linalg.norm(directions, axis=0).clip(1e-20)
+    places = matrix @ directions
     spreads = places.std(axis=0)
     used = spreads > 1e-4 * max(np.abs(places).max(), 1e-9)
     shrink = used / spreads.clip(np.median(spreads[used]) if used.any() else 1)
-    return np.ascontiguousarray(directions.T * shrink), places.mean(axis=0) * shrink
+    return directions * shrink, places.mean(axis=0) * shrink

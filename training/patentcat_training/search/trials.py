@@ -44,7 +44,11 @@ class Trials:
 
     def __init__(self, data: Dataset, scheme: Scheme, seed: int) -> None:
         self.data, self.scheme, self.seed = data, scheme, seed
-        self.whole, self._targets = Batch(data.patents, CodeTrees(scheme)), data.targets()
+        self.whole, self.targets = Batch(data.patents, CodeTrees(scheme)), data.targets()
+
+    def fresh_batch(self) -> Batch:
+        """A batch keeps features by a view's settings, so views that were fitted apart must not share one."""
+        return Batch(self.data.patents, self.whole.trees)
 
     def folds(self, count: int) -> list[Fold]:
         return split(self.data, np.arange(len(self.data)), count, self.seed)
@@ -63,7 +67,7 @@ class Trials:
         for name, (settings, folds) in plans.items():
             scores, known = map(np.hstack, zip(*(next(answers) for _ in folds), strict=True))
             rows = np.concatenate([fold.held for fold in folds])
-            asked, targets = self.readable(learners[name].views)[rows], self._targets[rows]
+            asked, targets = self.readable(learners[name].views)[rows], self.targets[rows]
             found[name] = [
                 (setting, micro_f1(own[asked], speaks[asked], targets[asked], self.data.multi_label))
                 for setting, own, speaks in zip(settings, scores, known, strict=True)
@@ -80,7 +84,7 @@ class Trials:
     def _plan(self, learner: LearnerSpec, views: dict[str, Any]) -> tuple[list[Setting], list[Fold]]:
         assert learner.search
         folds, readable = self.folds(learner.search.folds), self.readable(views)
-        suits = _suits(self._targets, [fold.train[readable[fold.train]] for fold in folds], self.data.multi_label)
+        suits = _suits(self.targets, [fold.train[readable[fold.train]] for fold in folds], self.data.multi_label)
         return [
             Setting(learner.model_copy(update={"head": head, "search": None}), own)
             for head, own in learner.search.settings(learner.head, views, suits, self.seed)

@@ -1,0 +1,120 @@
+"""`patentcat experiment`"""
+
+import argparse
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from patentcat.errors import InputError, require
+from patentcat_cli.inputs import add_input_options
+from patentcat_cli.labelled import read_dataset
+from patentcat_cli.options import add_training_options, chosen_scheme, whole_number
+
+if TYPE_CHECKING:
+    from patentcat.taxonomy.scheme import Scheme
+    from patentcat_training.dataset import Dataset
+    from patentcat_training.experiments.study import Study
+
+_STUDIES = {
+    "taxonomy": "Twelve learners on text, IPC and CPC, and 64 ensembles of them.",
+    "framework": "Bagging, boosting and other designs of ensemble, each beside its members.",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    studies = parser.add_subparsers(dest="study", metavar="NAME", required=True)
+    taxonomy, framework = (studies.add_parser(name, help=what, description=what) for name, what in _STUDIES.items())
+    for study in taxonomy, framework:
+        add_input_options(study, labelled=True)
+        study.add_argument(
+            "-o", "--output", type=Path, metavar="DIR", help="a new folder (default: experiments/NAME-N)"
+        )
+        study.add_argument("--without", action="append", default=[], metavar="CLASS", help="leave out this class")
+        study.add_argument("--most-classes", type=_at_least_two, default=50, metavar="N", help="the largest (50)")
+        study.add_argument("--most-patents", type=_at_least_two, default=3000, metavar="N", help="at random (3000)")
+        add_training_options(study)
+    taxonomy.add_argument("--budget", type=_budget, default=20, metavar="N|grid", help="settings for each search (20)")
+    taxonomy.add_argument("--folds", type=int, choices=range(2, 21), default=10, metavar="N", help="of a search (10)")
+    framework.add_argument(
+        "--tested", type=_at_least_two, default=500, metavar="N", help="hold out folds until N patents are tested (500)"
+    )
+    framework.add_argument("--neural", action="store_true", help="add the neural recipes; needs the deep extra")
+    framework.add_argument("--recipe", action="append", default=[], metavar="NAME|FILE", help="add this design")
+
+
+def run(args: argparse.Namespace) -> None:
+    from threadpoolctl import threadpool_limits
+
+    from patentcat_cli.display import note, show_table
+    from patentcat_cli.workers import workers
+    from patentcat_training.experiments.sample import sample
+    from patentcat_training.experiments.study import PAGE, as_text
+
+    folder, scheme = _folder(args), chosen_scheme(args)
+    limits = {"without": args.without, "most_classes": args.most_classes, "most_patents": args.most_patents}
+    data, cuts = sample(read_dataset(args, scheme), scheme, seed=args.seed, **limits)
+    note(*cuts)
+    with workers(args), threadpool_limits(1):
+        folder.mkdir(parents=True, exist_ok=True)
+        study = (_taxonomy if args.study == "taxonomy" else _framework)(args, data, scheme)
+    note(*(f"Warning: {warning}" for warning in study.warnings))
+    study.lead = " ".join([study.lead, *cuts])
+    study.write(folder)
+    for table in study.tables.values():
+        print(table.title)
+        show_table(table.header, as_text(table))
+    note(study.lead)
+    for figure in study.figures:
+        print(f"{figure.name}: {figure.value}. {figure.note}")
+    print(f"Wrote {folder / PAGE}, and its tables as CSV.")
+    for name in study.recipes:
+        print(f"Wrote {folder / name}.toml, for patentcat train --recipe.")
+
+
+def _taxonomy(args: argparse.Namespace, data: "Dataset", scheme: "Scheme") -> "Study":
+    from patentcat_cli.steps import steps
+    from patentcat_training.experiments.taxonomy import run_taxonomy
+    from patentcat_training.experiments.taxonomy_tables import taxonomy_study
+    from patentcat_training.search.space import Search
+
+    return taxonomy_study(run_taxonomy(data, scheme, args.seed, Search(budget=args.budget, folds=args.folds), steps))
+
+
+def _framework(args: argparse.Namespace, data: "Dataset", scheme: "Scheme") -> "Study":
+    from patentcat_cli.steps import steps
+    from patentcat_training.experiments.framework import NEURAL, designs, run_framework, without_codes
+    from patentcat_training.experiments.framework_tables import framework_study
+    from patentcat_training.recipe import Recipe
+
+    if args.neural:
+        require("deep", "torch", "onnx", "onnxruntime")
+    recipes = designs([Recipe.read(name) for name in (*NEURAL * args.neural, *args.recipe)])
+    with steps("Designs") as step:
+        return framework_study(
+            run_framework(without_codes(data, scheme), scheme, args.seed, recipes, args.tested, step)
+        )
+
+
+def _folder(args: argparse.Namespace) -> Path:
+    """One that holds nothing yet, so that no earlier result is replaced or mixed in."""
+
+    def is_free(path: Path) -> bool:
+        return not path.exists() or (path.is_dir() and not any(path.iterdir()))
+
+    if args.output is None:
+        return next(filter(is_free, (Path("experiments", f"{args.study}-{number}") for number in count(1))))
+    if not is_free(args.output):
+        raise InputError(f"{args.output} is already in use. Give a new or an empty folder.")
+    return Path(args.output)
+
+
+def _at_least_two(text: str) -> int:
+    if whole_number(text) < 2:
+        raise argparse.ArgumentTypeError("give 2 or more")
+    return int(text)
+
+
+def _budget(text: str) -> int | str:
+    if text != "grid" and not (text.isdecimal() and int(text)):
+        raise argparse.ArgumentTypeError("give a number of settings, 1 or more, or the word grid")
+    return text if text == "grid" else int(text)

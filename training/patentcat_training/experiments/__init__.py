@@ -1,0 +1,1 @@
+"""The papers' studies, run on any labelled patents."""
