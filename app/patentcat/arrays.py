@@ -1,5 +1,6 @@
 """Names for the array types that cross module boundaries."""
 
+from itertools import accumulate
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -20,4 +21,4 @@ class Ragged(NamedTuple):
 
 def starts_of(lengths: list[int]) -> Ints:
     """Where each row starts, and where the last one ends."""
-    return np.array([0, *lengths], np.int64).cumsum()
+    return np.array([0, *accumulate(lengths)], np.int64)

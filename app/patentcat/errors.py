@@ -12,6 +12,10 @@ class InputError(PatentcatError, ValueError):
     """A patent, file, recipe or option that cannot be used."""
 
 
+class LimitError(InputError):
+    """Input past a stated limit."""
+
+
 class BundleError(PatentcatError):
     """A bundle that is damaged, or that this release cannot open."""
 

@@ -11,10 +11,14 @@ from patentcat.arrays import Bools, Floats, Ints
 from patentcat.fusions import AnyFusion
 from patentcat.fusions.base import Calibration, Opinions
 from patentcat.heads import AnyHead
+from patentcat.jit import kernel
 from patentcat.matrix import Matrix, side_by_side
 from patentcat.part import Part
 from patentcat.views import AnyView
 from patentcat.views.base import Batch, View
+
+Readers = tuple[tuple[str, tuple[str, ...]], ...]
+"""Each member's name, with the fields that it reads."""
 
 
 class Learner(Part):
@@ -34,33 +38,72 @@ class Ensemble(Part):
     fusion: AnyFusion
 
     @cached_property
+    def panel(self) -> "Panel":
+        return Panel(list(self.members.values()))
+
+    @property
     def views(self) -> tuple[View, ...]:
-        return tuple({view.key: view for member in self.members.values() for view in member.views}.values())
+        return self.panel.views
+
+    @cached_property
+    def readers(self) -> Readers:
+        fields = ({name: None for view in member.views for name in view.fields} for member in self.members.values())
+        return tuple(zip(self.members, map(tuple, fields), strict=True))
 
     def fuse(self, opinions: Opinions) -> Floats:
         return self.fusion.logits(opinions, self.calibration)
 
     def scores(self, batch: Batch) -> Floats:
-        return self.fuse(consult(list(self.members.values()), batch))
+        return self.fuse(self.panel.consult(batch))
 
 
 Member = Annotated[Learner | Ensemble, Field(discriminator="kind")]
 
 
+class Panel:
+    """Members that are consulted together."""
+
+    def __init__(self, members: Sequence[Member]) -> None:
+        self._members = members
+        self.views: tuple[View, ...] = tuple({v.key: v for member in members for v in member.views}.values())
+        keys = [{view.key for view in member.views} for member in members]
+        self._reads = np.array([[view.pattern * (view.key in own) for view in self.views] for own in keys])
+
+    def consult(self, batch: Batch) -> Opinions:
+        known, patterns = _recognised(batch, self.views, self._reads)
+        return Opinions(np.array([member.scores(batch) for member in self._members]), known, patterns)
+
+
+def consult(members: Sequence[Member], batch: Batch) -> Opinions:
+    return Panel(members).consult(batch)
+
+
 def joined(batch: Batch, views: Sequence[View], scales: tuple[float, ...]) -> Matrix:
-    key = (*(view.key for view in views), scales)
+    if scales == (1,):
+        return batch.features(views[0]).matrix
+    key = (*[view.key for view in views], scales)
     return batch.once(key, lambda: side_by_side([batch.features(view).matrix for view in views], scales))
 
 
 def recognised(batch: Batch, views: Sequence[View]) -> Ints:
     """For each patent, the pattern of its fields that are read by a view that knows it."""
-    patterns = np.zeros(len(batch), np.int64)
-    for view in views:
-        patterns |= batch.features(view).known * view.pattern
-    return patterns & batch.present
+    if not views:
+        return np.zeros(len(batch), np.int64)
+    return _recognised(batch, views, np.array([[view.pattern for view in views]]))[1]
 
 
-def consult(members: Sequence[Member], batch: Batch) -> Opinions:
-    patterns = np.array([recognised(batch, member.views) for member in members])
-    known: Bools = patterns > 0
-    return Opinions(np.array([member.scores(batch) for member in members]), known, np.bitwise_or.reduce(patterns))
+def _recognised(batch: Batch, views: Sequence[View], reads: Ints) -> tuple[Bools, Ints]:
+    return _patterns(np.array([batch.features(view).known for view in views]), reads, batch.present)
+
+
+@kernel
+def _patterns(known: Bools, reads: Ints, present: Ints) -> tuple[Bools, Ints]:
+    """From `known[view, patent]` and the fields `reads[member, view]`: who speaks, and on which fields."""
+    speaks, patterns = np.zeros((len(reads), len(present)), np.bool_), np.zeros(len(present), np.int64)
+    for member in range(len(reads)):
+        for view in range(len(known)):
+            for patent in range(len(present)):
+                fields = reads[member, view] * known[view, patent] & present[patent]
+                speaks[member, patent] |= fields > 0
+                patterns[patent] |= fields
+    return speaks, patterns

@@ -28,8 +28,15 @@ def as_rows(matrix: Matrix) -> Rows:
     if isinstance(matrix, Rows):
         return matrix
     height, width = matrix.shape
-    columns = np.tile(np.arange(width, dtype=np.uint32), height)
-    return Rows(matrix.ravel(), columns, np.arange(height + 1) * width, width)
+    return Rows(matrix.astype(np.float32, "C").ravel(), *_dense_places(height, width), width)
+
+
+@kernel
+def _dense_places(height: int, width: int) -> tuple[Ints, Ints]:
+    columns = np.empty((height, width), np.uint32)
+    for column in range(width):
+        columns[:, column] = column
+    return columns.ravel(), np.arange(height + 1) * width
 
 
 def as_scipy(matrix: Matrix) -> "csr_array[np.float32] | Floats":
@@ -58,31 +65,42 @@ def side_by_side(matrices: Sequence[Matrix], scales: Sequence[float]) -> Matrix:
     dense = [matrix for matrix in matrices if not isinstance(matrix, Rows)]
     if len(dense) == len(matrices):
         return np.hstack([matrix * scale for matrix, scale in zip(dense, scales, strict=True)])
-    parts = [as_rows(matrix) for matrix in matrices]
-    starts = sum((part.starts for part in parts[1:]), parts[0].starts)
-    values, columns = np.empty(starts[-1], np.float32), np.empty(starts[-1], np.uint32)
-    filled, width = starts[:-1].copy(), 0
-    for part, scale in zip(parts, scales, strict=True):
-        _append(part.values, part.columns, part.starts, scale, width, values, columns, filled)
-        width += part.width
-    return Rows(values, columns, starts, width)
+    values, columns, starts, widths = zip(*map(as_rows, matrices), strict=True)
+    return Rows(*_side_by_side(values, columns, starts, widths, np.array(scales, np.float32)), sum(widths))
 
 
 @kernel
-def _append(
-    values: Floats,
-    columns: Ints,
-    starts: Ints,
-    scale: float,
-    shift: int,
-    to: Floats,
-    to_columns: Ints,
-    filled: Ints,
-) -> None:
-    for row in range(len(filled)):
-        own, own_columns = values[starts[row] : starts[row + 1]], columns[starts[row] : starts[row + 1]]
-        into, into_columns = to[filled[row] :], to_columns[filled[row] :]
-        for at in range(len(own)):
-            into[at] = own[at] * np.float32(scale)
-            into_columns[at] = own_columns[at] + shift
-        filled[row] += len(own)
+def _side_by_side(
+    values: tuple[Floats, ...],
+    columns: tuple[Ints, ...],
+    starts: tuple[Ints, ...],
+    widths: tuple[int, ...],
+    scales: Floats,
+) -> tuple[Floats, Ints, Ints]:
+    all_starts = np.zeros(len(starts[0]), np.int64)
+    for own_starts in starts:
+        all_starts += own_starts
+    all_values, all_columns = np.empty(all_starts[-1], np.float32), np.empty(all_starts[-1], np.uint32)
+    filled, shift = all_starts[:-1].copy(), 0
+    for part, scale in enumerate(scales):
+        own, own_columns, own_starts = values[part], columns[part], starts[part]
+        for row in range(len(filled)):
+            first, into = np.uint64(own_starts[row]), np.uint64(filled[row])
+            for at in range(np.uint64(own_starts[row + 1]) - first):
+                all_values[into + at] = own[first + at] * scale
+                all_columns[into + at] = own_columns[first + at] + shift
+            filled[row] += own_starts[row + 1] - own_starts[row]
+        shift += widths[part]
+    return all_values, all_columns, all_starts
+
+
+@kernel
+def product(features: Floats, weights: Floats) -> Floats:
+    """`features @ weights`, summed in one order whatever the batch, so that no result depends on its neighbours."""
+    out = np.zeros((len(features), weights.shape[1]), np.float32)
+    for row in range(len(features)):
+        for at in range(len(weights)):
+            value = features[row, at]
+            for column in range(weights.shape[1]):
+                out[row, column] += value * weights[at, column]
+    return out

@@ -12,7 +12,7 @@ from patentcat.arrays import Array, Floats
 from patentcat.errors import InputError, did_you_mean
 from patentcat.explain import explain_patent
 from patentcat.fusions.base import probabilities
-from patentcat.learners import Ensemble, consult
+from patentcat.learners import Ensemble
 from patentcat.part import Part, Stored
 from patentcat.patent import Patent
 from patentcat.predictions import Predictions
@@ -70,17 +70,17 @@ class Model(Part):
     ) -> Predictions:
         """As `classify`, but as arrays and columns. Training passes a kind of batch that caches on disk."""
         patents = [with_abstract(patent.settled(self)) for patent in patents]
-        members, shape = list(self.ensemble.members.values()), (len(patents), len(self.classes))
-        fused, known = np.empty(shape), np.empty((len(members), len(patents)), np.bool_)
-        views = np.empty((len(members), *shape)) if breakdown else None
-        for start in range(0, len(patents), _CHUNK):
-            rows = slice(start, start + _CHUNK)
-            opinions = consult(members, batch(patents[rows], self.trees))
-            fused[rows] = probabilities(self.ensemble.fuse(opinions), self.multi_label)
-            known[:, rows] = opinions.known
-            if views is not None:
-                views[:, rows] = probabilities(self.ensemble.calibration.logits(opinions), self.multi_label)
-        fused[~known.any(axis=0)] = np.nan
+        ensemble, chunks = self.ensemble, []
+        for start in range(0, len(patents) or 1, _CHUNK):
+            opinions = ensemble.panel.consult(batch(patents[start : start + _CHUNK], self.trees))
+            logits = ensemble.fuse(opinions)[None]
+            if breakdown:
+                logits = np.concatenate([logits, ensemble.calibration.logits(opinions)])
+            table = probabilities(logits, self.multi_label)
+            table[0, opinions.patterns == 0] = np.nan
+            chunks.append((table, opinions.known))
+        table, known = chunks[0] if len(chunks) == 1 else (np.hstack(parts) for parts in zip(*chunks, strict=True))
+        fused, views = table[0], table[1:] if breakdown else None
         explanations = None
         if explain:
             explanations = [
@@ -134,4 +134,5 @@ class Model(Part):
 
 def pack_codes(symbols: Iterable[str], scheme: Scheme) -> Array:
     """Compressed JSON: the symbols, then the scheme's titles and its parents."""
-    return np.frombuffer(zlib.compress(json.dumps([sorted(symbols), scheme.titles, scheme.parents]).encode()), "B")
+    text = json.dumps([sorted(symbols), scheme.titles, scheme.parents])
+    return np.frombuffer(zlib.compress(text.encode(), level=1), np.uint8)

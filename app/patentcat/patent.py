@@ -11,6 +11,7 @@ from patentcat.taxonomy.symbols import parse_codes, settle_codes
 TEXT_FIELDS = ("title", "abstract", "claims", "description")
 CODE_FIELDS = ("cpc", "ipc")
 _INPUT_FIELDS = frozenset(("id", *TEXT_FIELDS, *CODE_FIELDS, "labels", "label", "family"))
+_LISTS, _is_text = (list, tuple), str.__instancecheck__
 _NOT_WORD = re.compile(r"\W+")
 
 
@@ -33,8 +34,8 @@ class Patent(NamedTuple):
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> "Patent":
         """Build a patent from the public field names, reading its codes in whatever spelling they have."""
-        if unknown := fields.keys() - _INPUT_FIELDS:
-            name = min(map(str, unknown))
+        if not _INPUT_FIELDS.issuperset(fields):
+            name = min(map(str, fields.keys() - _INPUT_FIELDS))
             raise InputError(
                 f"A patent has no field {name!r}.{did_you_mean(name, _INPUT_FIELDS)}"
                 f" Its fields are id, {', '.join(TEXT_FIELDS + CODE_FIELDS)}."
@@ -74,7 +75,7 @@ class Patent(NamedTuple):
     def settled(self, known: Container[str]) -> "Patent":
         """Resolve codes written without a slash, from `known` symbols and the patent's other codes."""
         own = self.cpc + self.ipc
-        if all("/" in symbol or len(symbol) <= 4 for symbol in own):
+        if "".join(own).count("/") == len(own) or all("/" in symbol or len(symbol) <= 4 for symbol in own):
             return self
         cpc, ipc = settle_codes(self.cpc, own, known), settle_codes(self.ipc, own, known)
         warnings = self.warnings + cpc.warnings + ipc.warnings
@@ -99,6 +100,6 @@ def _strings(fields: Mapping[str, Any], name: str) -> Sequence[str]:
         return ()
     if isinstance(value, str):
         return (value,)
-    if not isinstance(value, list | tuple) or not all(isinstance(item, str) for item in value):
+    if not isinstance(value, _LISTS) or not all(map(_is_text, value)):
         raise InputError(f"A patent's {name} must be text or a list of texts, not {value!r:.40}.")
     return value

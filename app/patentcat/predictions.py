@@ -1,16 +1,19 @@
 """What a model makes of some patents: as columns for tables, and as the JSON results."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from patentcat.arrays import Bools, Floats
+from patentcat.arrays import Bools, Floats, Ints
 from patentcat.errors import InputError
 from patentcat.explain import Explanation
-from patentcat.patent import TEXT_FIELDS, Patent
+from patentcat.jit import kernel
+from patentcat.learners import Readers
+from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 
 if TYPE_CHECKING:
     from patentcat.model import Model
@@ -19,7 +22,7 @@ NOTHING_TO_CLASSIFY = "nothing to classify: give a title, abstract, claims, desc
 NO_EVIDENCE = "no evidence: the model knows neither its words nor its codes"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Predictions:
     model: "Model"
     patents: Sequence[Patent]
@@ -34,25 +37,24 @@ class Predictions:
 
     @cached_property
     def label(self) -> list[str | None]:
-        names = np.array([*self.model.classes, None], object)
-        best: list[str | None] = names[np.where(self.known.any(axis=0), self.probabilities.argmax(axis=1), -1)].tolist()
-        return best
+        names = (*self.model.classes, None)
+        return [names[best] for best in self._choice[0].tolist()]
 
-    @cached_property
+    @property
     def chosen(self) -> Bools:
         """[patent, class]: the classes that are among a patent's `labels`."""
-        over = self.probabilities >= self.thresholds
-        if self.model.multi_label:
-            return over
-        chosen: Bools = over & (np.arange(over.shape[1]) == self.probabilities.argmax(axis=1)[:, None])
-        return chosen
+        return self._choice[1]
 
     @cached_property
     def labels(self) -> list[list[str]]:
         """The chosen classes, likeliest first. Empty for "none of these"."""
+        classes = self.model.classes
+        if not self.model.multi_label:
+            best, _, counts = self._choice
+            return [[classes[at]] if count else [] for at, count in zip(best.tolist(), counts.tolist(), strict=True)]
         labels: list[list[str]] = [[] for _ in self.patents]
         rows, columns = np.nonzero(self.chosen)
-        order, classes = np.argsort(-self.probabilities[rows, columns], kind="stable"), self.model.classes
+        order = np.argsort(-self.probabilities[rows, columns], kind="stable")
         for row, column in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
             labels[row].append(classes[column])
         return labels
@@ -60,10 +62,12 @@ class Predictions:
     @cached_property
     def notes(self) -> list[list[str]]:
         """What could not be read, and why a patent has no label."""
-        notes = [list(patent.warnings) for patent in self.patents]
-        for row in np.flatnonzero(~self.known.any(axis=0)).tolist():
-            notes[row].insert(0, NOTHING_TO_CLASSIFY if self.patents[row].is_empty else NO_EVIDENCE)
-        return notes
+        return [
+            [NOTHING_TO_CLASSIFY if patent.is_empty else NO_EVIDENCE, *patent.warnings]
+            if label is None
+            else [*patent.warnings]
+            for patent, label in zip(self.patents, self.label, strict=True)
+        ]
 
     @property
     def reasons(self) -> list[str]:
@@ -74,60 +78,71 @@ class Predictions:
         """With `top_k`, only each patent's likeliest classes are listed, in order."""
         if top_k is not None and top_k < 1:
             raise InputError(f"top_k must be 1 or more, not {top_k}.")
-        model, results = self.model, []
-        learners, known = list(model.ensemble.members), self.known.T.tolist()
-        tables = (
-            self.probabilities[None]
-            if self.breakdown is None
-            else np.vstack([self.probabilities[None], self.breakdown])
-        )
-        listed: list[Sequence[str]] = [model.classes] * len(self.patents)
+        name, version, learners = self.model.name, self.model.version, list(self.model.ensemble.members)
+        fused, views, classes = self.probabilities, self.breakdown, [self.model.classes] * len(self.patents)
         if top_k is not None:
-            order = np.argsort(-self.probabilities, axis=1, kind="stable")[:, :top_k]
-            listed, tables = (
-                np.array(model.classes, object)[order].tolist(),
-                np.take_along_axis(tables, order[None], 2),
-            )
-        for row, (fused, *views) in enumerate(tables.transpose(1, 0, 2).tolist()):
-            patent, label, classes = self.patents[row], self.label[row], listed[row]
+            order = np.argsort(-fused, axis=1, kind="stable")[:, :top_k]
+            classes, fused = np.array(self.model.classes, object)[order].tolist(), np.take_along_axis(fused, order, 1)
+            views = None if views is None else np.take_along_axis(views, order[None], 2)
+        by_learner = None if views is None else views.transpose(1, 0, 2).tolist()
+        rows = zip(self.patents, self.label, self.labels, classes, fused.tolist(), self.known.T.tolist(), strict=True)
+        results: list[dict[str, Any]] = []
+        for row, (patent, label, labels, names, own, known) in enumerate(rows):
             if label is None and patent.is_empty:
                 results.append({"id": patent.id, "error": "; ".join(self.notes[row])})
                 continue
             result: dict[str, Any] = {
                 "id": patent.id,
-                "model": {"name": model.name, "version": model.version},
+                "model": {"name": name, "version": version},
                 "label": label,
-                "labels": self.labels[row],
-                "probabilities": None if label is None else dict(zip(classes, fused, strict=True)),
+                "labels": labels,
+                "probabilities": None if label is None else dict(zip(names, own)),  # noqa: B905 (strict is slow)
             }
-            if views:
+            if by_learner:
                 result["learners"] = {
-                    name: {"probabilities": dict(zip(classes, view, strict=True)) if speaks else None}
-                    for name, view, speaks in zip(learners, views, known[row], strict=True)
+                    learner: {"probabilities": dict(zip(names, view)) if speaks else None}  # noqa: B905
+                    for learner, view, speaks in zip(learners, by_learner[row], known, strict=True)
                 }
             if self.explanations is not None:
                 result["explanation"] = self.explanations[row]
-            silent = label is not None and not all(known[row])
-            result["warnings"] = self.notes[row] + (self._abstentions(patent, known[row]) if silent else [])
+            if label is None:
+                result["warnings"] = self.notes[row]
+            else:
+                result["warnings"] = [*patent.warnings, *(() if all(known) else self._abstentions(patent, known))]
             results.append(result)
         return results
 
     @cached_property
-    def _said(self) -> dict[tuple[bool, ...], list[str]]:
-        return {}
+    def _choice(self) -> tuple[Ints, Bools, Ints]:
+        return _choose(self.probabilities, self.thresholds, self.model.multi_label)
 
-    def _abstentions(self, patent: Patent, known: list[bool]) -> list[str]:
-        case = (*known, *map(bool, patent[1:7]))
-        if case not in self._said:
-            silent: dict[str, list[str]] = {}
-            for (name, member), speaks in zip(self.model.ensemble.members.items(), known, strict=True):
-                if not speaks:
-                    fields = dict.fromkeys(field for view in member.views for field in view.fields)
-                    given = [field for field in fields if getattr(patent, field)]
-                    cause = f"nothing known in the {_name(given)}" if given else f"no {_name(list(fields))}"
-                    silent.setdefault(cause, []).append(name)
-            self._said[case] = [f"{cause}: {', '.join(names)} abstained" for cause, names in silent.items()]
-        return self._said[case]
+    def _abstentions(self, patent: Patent, known: list[bool]) -> tuple[str, ...]:
+        return _abstentions(self.model.ensemble.readers, (*known,), (*map(bool, patent[1:7]),))
+
+
+@kernel
+def _choose(probabilities: Floats, thresholds: Floats, multi_label: bool) -> tuple[Ints, Bools, Ints]:
+    """Each patent's likeliest class or -1, its chosen classes, and how many those are."""
+    best, counts = np.full(len(probabilities), -1), np.zeros(len(probabilities), np.int64)
+    chosen = np.zeros(probabilities.shape, np.bool_)
+    for row, own in enumerate(probabilities):
+        if not np.isnan(own[0]):
+            best[row] = own.argmax()
+            for column in range(len(own)):
+                chosen[row, column] = own[column] >= thresholds[column] and (multi_label or column == best[row])
+                counts[row] += chosen[row, column]
+    return best, chosen, counts
+
+
+@lru_cache(maxsize=1024)
+def _abstentions(readers: Readers, known: tuple[bool, ...], present: tuple[bool, ...]) -> tuple[str, ...]:
+    """A sentence for each cause of abstaining."""
+    has, silent = dict(zip(TEXT_FIELDS + CODE_FIELDS, present, strict=True)), defaultdict(list)
+    for (name, fields), speaks in zip(readers, known, strict=True):
+        if not speaks:
+            given = [field for field in fields if has[field]]
+            silent[f"nothing known in the {_name(given)}" if given else f"no {_name(fields)}"].append(name)
+    return tuple(f"{cause}: {', '.join(names)} abstained" for cause, names in silent.items())
 
 
 def _name(fields: Sequence[str]) -> str:

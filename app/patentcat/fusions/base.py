@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patentcat.arrays import Bools, Floats, Ints
+from patentcat.jit import kernel
 from patentcat.part import Part, Stored
 
 
@@ -20,12 +21,25 @@ class Opinions(NamedTuple):
 
 
 def probabilities(logits: Floats, multi_label: bool) -> Floats:
-    logits = logits.astype(np.float64)
-    if multi_label:
-        return np.reciprocal(1 + np.exp(-logits.clip(-500, 500)))  # type: ignore[no-any-return]
-    odds: Floats = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    odds /= odds.sum(axis=-1, keepdims=True)
-    return odds
+    """Along the last axis."""
+    table = np.ascontiguousarray(logits, np.float64).reshape(-1, logits.shape[-1])
+    return _probabilities(table, multi_label).reshape(logits.shape)
+
+
+@kernel
+def _probabilities(logits: Floats, multi_label: bool) -> Floats:
+    out = np.empty(logits.shape)
+    for row in range(len(out)):
+        most, total = -np.inf, 0.0
+        for column in range(out.shape[1]):
+            most = max(most, logits[row, column])
+        for column in range(out.shape[1]):
+            logit = logits[row, column]
+            out[row, column] = 1 / (1 + np.exp(-logit)) if multi_label else np.exp(logit - most)
+            total += out[row, column]
+        for column in range(0 if multi_label else out.shape[1]):
+            out[row, column] /= total
+    return out
 
 
 class Calibration(Part):
@@ -39,6 +53,15 @@ class Calibration(Part):
     """[member, case, class]"""
 
     def logits(self, opinions: Opinions) -> Floats:
-        cases = self.cases[opinions.patterns]
-        logits: Floats = opinions.scores * self.scales[:, cases, None] + self.biases[:, cases]
-        return logits
+        return _calibrated(opinions.scores, opinions.patterns, self.cases, self.scales, self.biases)
+
+
+@kernel
+def _calibrated(scores: Floats, patterns: Ints, cases: Ints, scales: Floats, biases: Floats) -> Floats:
+    out = np.empty(scores.shape)
+    for member, patent, column in np.ndindex(scores.shape):
+        case = cases[patterns[patent]]
+        out[member, patent, column] = (
+            scores[member, patent, column] * scales[member, case] + biases[member, case, column]
+        )
+    return out

@@ -4,8 +4,9 @@ from typing import Literal
 
 import numpy as np
 
-from patentcat.arrays import Floats
+from patentcat.arrays import Bools, Floats, Ints
 from patentcat.fusions.base import Calibration, Opinions
+from patentcat.jit import kernel
 from patentcat.part import Part, Stored
 
 
@@ -22,7 +23,19 @@ class Blend(Part):
     """[member, class]: the mean scores, which stand in for a member that abstains."""
 
     def logits(self, opinions: Opinions, calibration: Calibration) -> Floats:
-        cases = self.cases[opinions.patterns]
-        scores = np.where(opinions.known[:, :, None], opinions.scores, self.neutral[:, None])
-        logits: Floats = (scores * self.weights[:, cases, None]).sum(axis=0) + self.biases[cases]
-        return logits
+        return _blended(*opinions, self.cases, self.weights, self.biases, self.neutral)
+
+
+@kernel
+def _blended(
+    scores: Floats, known: Bools, patterns: Ints, cases: Ints, weights: Floats, biases: Floats, neutral: Floats
+) -> Floats:
+    out = np.empty(scores.shape[1:])
+    for patent, column in np.ndindex(out.shape):
+        case = cases[patterns[patent]]
+        total = biases[case, column]
+        for member in range(len(scores)):
+            score = scores[member, patent, column] if known[member, patent] else neutral[member, column]
+            total += score * weights[member, case]
+        out[patent, column] = total
+    return out

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -45,14 +44,16 @@ class EditDistances:
         unequal = costs.delete * own + costs.insert * other - costs.relabel * np.maximum(own, other)
         unequal = np.where(blocks.labels == GHOST, 0, unequal.clip(0))
         whole = (equal % 1 == 0).all() and (unequal % 1 == 0).all()
-        self._node_gain = max(equal.max(), unequal.max(initial=0))
-        self._most_nodes = max((len(postorder(paths.values[a:b])[0]) for a, b in pairwise(paths.starts)), default=0)
-        self._lanes: list[tuple[float, Array, Array]] = [
-            (np.iinfo(kind).max, equal.astype(kind), unequal.astype(kind))
-            for kind in (np.uint8, np.uint16)
-            if whole and self._node_gain <= np.iinfo(kind).max
-        ]
-        self._lanes.append((np.inf, equal, unequal))
+        gain = max(equal.max(), unequal.max(initial=0), 1)
+        largest = _measure(*paths, factors)[0].max(initial=0)
+        # Each width of lane, with the most nodes that it can take. No mapping has more pairs than the smaller tree.
+        self._lanes: list[tuple[float, Array, Array]] = []
+        for kind, ceiling in [(np.uint8, 0xFF), (np.uint16, 0xFFFF)] * bool(whole) + [(np.float64, np.inf)]:
+            if gain <= ceiling:
+                most = np.inf if largest * gain <= ceiling else float(ceiling // gain)
+                self._lanes.append((most, equal.astype(kind), unequal.astype(kind)))
+                if most == np.inf:
+                    break
 
     @property
     def keys(self) -> Ints:
@@ -66,24 +67,22 @@ class EditDistances:
     def warm_up(self) -> None:
         """Compile the kernel for each width of lane that these trees can call for."""
         nothing = np.zeros(0, np.int64)
-        for ceiling, equal, unequal in self._lanes:
-            best_gains(nothing, nothing, nothing, *self._blocks, equal, unequal, np.empty((0, 0)))
-            if ceiling >= self._most_nodes * self._node_gain:
-                break
+        for _, equal, unequal in self._lanes:
+            best_gains(nothing, nothing, nothing, 0.0, 0.0, *self._blocks, equal, unequal, np.empty((0, 0)))
 
     def __call__(self, paths: Ragged) -> Floats:
+        return self.with_sizes(paths)[0]
+
+    def with_sizes(self, paths: Ragged) -> tuple[Floats, Floats]:
+        """The distances, and `sizes_of(paths)`."""
         nodes, sizes = _measure(*paths, self._factors)
-        # No mapping has more pairs than the smaller tree has nodes, which bounds the gain that a lane must hold.
-        bounds = np.minimum(nodes, self._most_nodes) * self._node_gain
-        out = np.empty((len(nodes), len(self.sizes)))
-        floor = -1.0
-        for ceiling, equal, unequal in self._lanes:
-            queries = np.flatnonzero((bounds > floor) & (bounds <= ceiling))
-            if len(queries):
-                best_gains(*paths, queries, *self._blocks, equal, unequal, out)
-            floor = ceiling
-        _gains_to_distances(out, self._costs.delete * sizes, self._costs.insert * self.sizes)
-        return out
+        out, left, fewest = np.empty((len(nodes), len(self.sizes))), len(nodes), 0.0
+        for most, equal, unequal in self._lanes:
+            if left:
+                left -= best_gains(*paths, nodes, fewest, most, *self._blocks, equal, unequal, out)
+            fewest = most
+        _gains_to_distances(out, float(self._costs.delete), sizes, float(self._costs.insert), self.sizes)
+        return out, sizes
 
 
 class Prototypes:
@@ -128,7 +127,7 @@ def _measure(paths: Ints, starts: Ints, factors: Floats) -> tuple[Ints, Floats]:
 
 
 @kernel
-def _gains_to_distances(gains: Floats, delete_all: Floats, insert_all: Floats) -> None:
-    for row in range(len(delete_all)):
-        for column in range(len(insert_all)):
-            gains[row, column] = max(delete_all[row] + insert_all[column] - gains[row, column], 0.0)
+def _gains_to_distances(gains: Floats, delete: float, sizes: Floats, insert: float, other_sizes: Floats) -> None:
+    for row in range(len(sizes)):
+        for column in range(len(other_sizes)):
+            gains[row, column] = max(delete * sizes[row] + insert * other_sizes[column] - gains[row, column], 0.0)

@@ -24,6 +24,7 @@ class Scheme:
     """Titles as published: `title` gives them without references."""
     parents: Mapping[str, str] = field(default_factory=dict)
     """The parent of each group whose parent is not the one that its symbol implies."""
+    _plain: dict[str, str] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def read(cls, path: str | Path) -> "Scheme":
@@ -61,10 +62,14 @@ class Scheme:
 
     def title(self, symbol: str) -> str:
         """The title without references to other places; "" where it is not known."""
-        title, found = self.titles.get(symbol, ""), 1
-        while found:
-            title, found = _REFERENCE.subn("", title)
-        return " ".join(title.replace("{", "").replace("}", "").split())
+        if symbol not in self._plain:
+            title, found = self.titles.get(symbol, ""), 1
+            if not title:
+                return ""
+            while found and "(" in title:
+                title, found = _REFERENCE.subn("", title)
+            self._plain[symbol] = " ".join(title.replace("{", "").replace("}", "").split())
+        return self._plain[symbol]
 
     def part_for(self, symbols: Iterable[str]) -> "Scheme":
         """What a model trained on `symbols` needs: their subclasses whole, and all the other main groups."""

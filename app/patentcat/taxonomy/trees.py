@@ -39,20 +39,20 @@ class CodeTrees:
 
     def paths(self, code_lists: Iterable[Iterable[str]]) -> Ragged:
         """For each list, its codes' paths in order, end to end. Each path starts with the root's key, 0."""
-        return Ragged(*_paths(*symbol_keys(code_lists), *self._parents))
+        return Ragged(*_paths(_spelled(code_lists), *self._parents))
 
     @cached_property
     def _parents(self) -> tuple[Ints, Ints]:
         """The sorted keys of the symbols that the scheme gives a parent, and those parents' keys."""
-        children, parents = symbol_keys([self.scheme.parents, self.scheme.parents.values()]).values.reshape(2, -1)
+        pairs = self.scheme.parents
+        children, parents = _symbol_keys(_spelled([pairs, pairs.values()]))[0].reshape(2, -1)
         order = np.argsort(children)
         return children[order], parents[order]
 
 
-def symbol_keys(code_lists: Iterable[Iterable[str]]) -> Ragged:
-    """Each symbol packed: a byte for each part of the subclass, then group, subgroup and level."""
-    text = "\n".join([*map(" ".join, code_lists), ""])
-    return Ragged(*_symbol_keys(np.frombuffer(text.encode(), np.uint8)))
+def _spelled(code_lists: Iterable[Iterable[str]]) -> Ints:
+    """Bytes for the kernels: a line for each list, with spaces between its symbols."""
+    return np.frombuffer("\n".join([*map(" ".join, code_lists), ""]).encode(), np.uint8)
 
 
 @kernel
@@ -73,6 +73,7 @@ def _symbol_keys(text: Ints) -> tuple[Ints, Ints]:
 
 @kernel
 def _symbol_key(symbol: Ints) -> np.int64:
+    """A byte for each part of the subclass, then group, subgroup and level."""
     key = np.int64(symbol[0]) << 56
     if len(symbol) < 3:
         return key | SECTION
@@ -103,7 +104,8 @@ def _parent(key: int, children: Ints, parents: Ints) -> int:
 
 
 @kernel
-def _paths(keys: Ints, starts: Ints, children: Ints, parents: Ints) -> tuple[Ints, Ints]:
+def _paths(text: Ints, children: Ints, parents: Ints) -> tuple[Ints, Ints]:
+    keys, starts = _symbol_keys(text)
     lines, depths = np.empty((len(keys), _DEEPEST + 1), np.int64), np.empty(len(keys), np.int64)
     for code, key in enumerate(keys):  # Each line is written from its code up, and then turned round.
         depth = 0

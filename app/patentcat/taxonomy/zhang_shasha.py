@@ -64,7 +64,9 @@ def _plan(leftmost: Ints) -> tuple[Ints, int]:
 def best_gains(
     paths: Ints,
     starts: Ints,
-    queries: Ints,
+    sizes: Ints,
+    fewest: float,
+    most: float,
     known_keys: Ints,
     labels: Ints,
     node_starts: Ints,
@@ -74,9 +76,10 @@ def best_gains(
     equal_gain: Array,
     unequal_gain: Array,
     out: Floats,
-) -> None:
-    """Write the gain of the best mapping from each tree in `queries` to each prototype into `out`.
+) -> int:
+    """Write the gain of the best mapping to each prototype into `out`, and count the rows written.
 
+    They are those of the trees that have over `fewest` nodes, and no more than `most`.
     The blocks are laid out as `blocks.Blocks` describes. `equal_gain[level]` and `unequal_gain[level, node]`
     are the lanes of gains for mapping a query's node of that level. Their type must hold any total.
     """
@@ -85,6 +88,7 @@ def best_gains(
         width = max(width, column_starts[block + 1] - column_starts[block] + 1)
     subtrees = aligned_zeros(width * LANES, equal_gain)  # The query's current subtree against each of the block's.
     table, zero = aligned_zeros(width * LANES, equal_gain), _load(subtrees, 0)
+    queries = np.flatnonzero((sizes > fewest) & (sizes <= most))
     for query in queries:
         keys, leftmost = postorder(paths[starts[query] : starts[query + 1]])
         steps, alive = _plan(leftmost)
@@ -132,3 +136,4 @@ def best_gains(
             for lane in range(LANES):
                 if owners[block, lane] >= 0:
                     out[query, owners[block, lane]] = subtrees[root + lane]
+    return len(queries)
