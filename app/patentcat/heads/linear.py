@@ -22,6 +22,8 @@ class Linear(Part):
     bias: Stored
     focus: Stored | None = None
     """If set, the sum is divided by `sqrt(1 + features**2 @ focus)`: a norm in which telling features count most."""
+    knee: float = 0
+    """If set, scores grow as a logarithm past this size. 0 and 1 stay where they are."""
 
     @classmethod
     def of(cls, weights: Floats, bias: Floats, focus: Floats | None = None) -> "Linear":
@@ -32,14 +34,16 @@ class Linear(Part):
     def scores(self, features: Matrix) -> Floats:
         values, columns, starts, _ = as_rows(features)
         focus = _NO_FOCUS if self.focus is None else self.focus
-        return _scores(values, columns, starts, self.weights, self.bias, focus)
+        return _scores(values, columns, starts, self.weights, self.bias, focus, float(self.knee))
 
 
 @kernel
-def _scores(values: Floats, columns: Ints, starts: Ints, weights: Floats, bias: Floats, focus: Floats) -> Floats:
+def _scores(
+    values: Floats, columns: Ints, starts: Ints, weights: Floats, bias: Floats, focus: Floats, knee: float
+) -> Floats:
     classes = len(bias)
     out, sums = np.empty((len(starts) - 1, classes), np.float32), np.zeros(classes + LANES, np.float32)
-    zero = _load(sums, 0)
+    zero, unit = _load(sums, 0), 1 / np.arcsinh(1 / knee)
     for row in range(len(out)):
         own, own_columns = values[starts[row] : starts[row + 1]], columns[starts[row] : starts[row + 1]]
         for first in range(0, classes, LANES):
@@ -51,5 +55,6 @@ def _scores(values: Floats, columns: Ints, starts: Ints, weights: Floats, bias: 
         for at in range(len(own) if len(focus) else 0):
             square += own[at] * own[at] * focus[own_columns[at]]
         for column in range(classes):
-            out[row, column] = sums[column] / np.sqrt(square) + bias[column]
+            score = sums[column] / np.sqrt(square) + bias[column]
+            out[row, column] = np.arcsinh(np.float32(score / knee)) * unit if knee else score
     return out

@@ -52,7 +52,8 @@ class Distances(View):
 def overlaps(distances: EditDistances, paths: Ragged) -> Floats:
     """How alike each tree is to each prototype: 1 for equal trees, 0 where no edit is saved by what they share.
 
-    The distance itself mostly measures how many codes the larger tree has.
+    The distance itself mostly measures how many codes the larger tree has. The likeness is squared, so that
+    a shared section or class counts for little.
     """
     return _overlaps(*distances.with_sizes(paths), distances.sizes)
 
@@ -64,7 +65,7 @@ def _overlaps(distances: Floats, sizes: Floats, prototype_sizes: Floats) -> Floa
         scale = 1 / np.sqrt(size + 1e-9)
         for column in range(len(scales)):
             saved = max(size, prototype_sizes[column]) - distances[row, column]
-            out[row, column] = max(saved, 0.0) * scale * scales[column]
+            out[row, column] = (max(saved, 0.0) * scale * scales[column]) ** 2
     return out
 
 

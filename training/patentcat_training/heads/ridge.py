@@ -23,7 +23,9 @@ class RidgeSpec(Spec):
     """Weights each term by this power of its chi-squared with the classes, then normalises each patent again."""
     floor: PositiveFloat = 0.05
     """Added to that norm's square, so that a patent with no telling term gets weak scores."""
-    tolerance: PositiveFloat = 0.01
+    knee: float = Field(1, ge=0)
+    """Scores estimate probabilities but are fused as logits, so past `knee / sqrt(classes)` they are logarithms."""
+    tolerance: PositiveFloat = 0.03
 
     def fit(
         self, features: Matrix, targets: Floats, subsets: Sequence[Ints], multi_label: bool, seed: int
@@ -62,6 +64,7 @@ class RidgeSpec(Spec):
             Linear(
                 weights=weights[fit],
                 bias=biases[fit],
+                knee=self.knee / classes**0.5,
                 focus=focus[:, fit] / self.floor if self.focus else None,
             )
             for fit in range(len(subsets))
