@@ -5,7 +5,6 @@ names. Two different models take turns as versions, so that a mix-up shows.
 """
 
 import argparse
-import itertools
 import json
 import random
 import re
@@ -109,9 +108,9 @@ class Soak:
 
     def meddle(self):
         """Returns the number of rounds."""
-        for rounds in itertools.count():
-            if self.stopping.is_set():
-                return rounds
+        rounds = 0
+        while not self.stopping.is_set():
+            rounds += 1
             self.wait_for(earlier := self.publish())
             self.wait_for(newest := self.publish())
             self.store.pin(NAME, earlier)
@@ -126,6 +125,7 @@ class Soak:
             self.wait_for(newest)
             for version in self.store.versions(NAME)[1:-3]:
                 shutil.rmtree(self.store.folder(NAME, version))
+        return rounds
 
 
 def megabytes(pids):
@@ -164,20 +164,18 @@ def main(data, seconds):
             total = counted(soak.port) - before
         with log.open() as lines:
             refused = sum('"event":"bundle_refused"' in line for line in lines)
-    sent, fifths = sum(map(len, soak.seconds.values())), [memory[at : at + 20] for at in range(0, 100, 20)]
+    sent = sum(map(len, soak.seconds.values()))
+    fifths = ", ".join(f"{statistics.median(memory[at : at + 20]):.0f}" for at in range(0, 100, 20))
     print(f"| {seconds} s on two workers | |\n|---|---|")
     print(f"| Rounds of publishing twice, rolling back and forward, half-copying and damaging | {rounds.result()} |")
     print(f"| Damaged bundles logged, by both workers | {refused} |")
     print(f"| Longest wait until both workers served a change | {max(soak.switches):.1f} s |")
     print(f"| Requests: sent, counted in `/metrics`, failed | {sent:,}, {total:,}, {len(soak.failures)} |")
-    print(
-        f"| Both workers' memory, median of each fifth | {', '.join(f'{statistics.median(f):.0f}' for f in fifths)} MB |"
-    )
+    print(f"| Both workers' memory, median of each fifth of the run | {fifths} MB |")
+    print("\n| Kind | Requests | Median | 99th percentile |\n|---|--:|--:|--:|")
     for kind, times in sorted(soak.seconds.items()):
         median, high = (1000 * sorted(times)[int(share * len(times))] for share in (0.5, 0.99))
-        print(
-            f"| {kind.capitalize()}: requests, median, 99th percentile | {len(times):,}, {median:.1f} ms, {high:.0f} ms |"
-        )
+        print(f"| {kind.capitalize()} | {len(times):,} | {median:.1f} ms | {high:.0f} ms |")
     if soak.failures or sent != total:
         raise SystemExit("\n".join(["The soak failed.", *soak.failures[:10]]))
 

@@ -1,9 +1,11 @@
+import errno
 import itertools
 import os
 import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -99,6 +101,18 @@ def test_the_starter_stands_behind_the_folder(tmp_path, model):
     assert "imaging" in store.load(*store.resolve(None)).classes
     store.publish(model.model_copy(update={"name": STARTER}))
     assert store.load(*store.resolve(None)).classes == model.classes
+
+
+def test_a_model_that_may_not_be_read_is_not_passed_over(store, monkeypatch):
+    def iterdir(folder, real=Path.iterdir):
+        if folder.name == "energy":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return real(folder)
+
+    monkeypatch.setattr(Path, "iterdir", iterdir)
+    assert store.resolve(STARTER)[0] == STARTER
+    with pytest.raises(BundleError, match="Permission denied"):
+        store.resolve(None)
 
 
 def test_pinning_from_the_command_line(store, model, capsys):

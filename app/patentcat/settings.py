@@ -42,6 +42,7 @@ class ServiceSettings(Settings):
     """Of a JSON request."""
     max_upload_bytes: PositiveInt = 256 << 20
     """Of a file that is sent from the web page."""
+    max_upload_rows: PositiveInt = 200_000
     max_batch: PositiveInt = 10_000
     max_explained: PositiveInt = 200
     """Patents in a batch with `explain`."""

@@ -1,5 +1,6 @@
 """The folder of bundles: `NAME/VERSION/`. The starter model stands behind it, unless it has one of that name."""
 
+import errno
 import re
 import shutil
 import time
@@ -32,8 +33,14 @@ class Store:
         self.root, self._default = root, default
 
     def names(self) -> list[str]:
-        own = [path.name for path in self.root.iterdir()] if self.root.is_dir() else []
-        return sorted(name for name in {*own, STARTER} if self.versions(name))
+        """A folder that may not be read counts as a model, so that no other quietly becomes the default."""
+        names = []
+        for name in sorted({*_entries(self.root), STARTER}):
+            try:
+                names += [name] if self.versions(name) else []
+            except BundleError:
+                names.append(name)
+        return names
 
     def versions(self, name: str) -> list[int]:
         return _versions(self._home(name)) if _NAME.fullmatch(name) else []
@@ -60,6 +67,8 @@ class Store:
             version = (self.root / name / _PIN).read_text("utf-8-sig", "replace").strip()
         except (FileNotFoundError, NotADirectoryError):
             return None
+        except OSError as error:
+            raise BundleError(f"{error.filename} cannot be read: {error.strerror}.") from None
         if not (_VERSION.fullmatch(version) and int(version) in self.versions(name)):
             raise BundleError(
                 f"{name} is pinned to version {version[:20]!r}, which is not there."
@@ -137,9 +146,13 @@ def load(model: str | Path | None = None, models: str | Path | None = None) -> M
 
 
 def _versions(home: Path) -> list[int]:
+    return sorted(int(entry) for entry in _entries(home) if _VERSION.fullmatch(entry))
+
+
+def _entries(folder: Path) -> list[str]:
     try:
-        return sorted(int(path.name) for path in home.iterdir() if _VERSION.fullmatch(path.name))
-    except PermissionError:
-        raise
-    except OSError:  # No such folder, or none that this file system could hold.
-        return []
+        return [path.name for path in folder.iterdir()]
+    except OSError as error:
+        if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG):
+            return []
+        raise BundleError(f"The folder {folder} cannot be read: {error.strerror}.") from None

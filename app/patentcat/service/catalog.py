@@ -72,8 +72,8 @@ class Catalog:
         while not stopping.is_set():
             try:
                 self.refresh()
-            except OSError as error:
-                self._say("/", f"The folder of models cannot be read: {error}")
+            except Exception as error:  # The models in memory go on serving, and so must this thread.
+                self._say("/", f"The folder of models cannot be followed: {error}")
             stopping.wait(seconds)
 
     def refresh(self) -> None:

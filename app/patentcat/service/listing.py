@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from patentcat.bundle import read_manifest
-from patentcat.errors import BundleError, InputError
+from patentcat.errors import BundleError, InputError, PatentcatError
 from patentcat.model import Model
 from patentcat.service.catalog import Catalog
 from patentcat.service.schemas import ModelDetails, Models, ModelSummary
@@ -32,8 +32,9 @@ def _summary(catalog: Catalog, name: str, model: Model | None = None) -> ModelSu
     faults = {version: message for (owner, version), message in catalog.faults().items() if owner == name}
     model = model or catalog.serving().get(name)
     fields: Mapping[str, Any] = dict(model or {})
-    problems, pinned, default = [], None, None
+    problems, versions, pinned, default = [], [], None, None
     try:
+        versions = catalog.store.versions(name)
         pinned = catalog.store.pinned(name)
         for version in [] if model else catalog.candidates(name)[1]:
             try:
@@ -41,7 +42,7 @@ def _summary(catalog: Catalog, name: str, model: Model | None = None) -> ModelSu
                     fields = {**read_manifest(catalog.store.folder(name, version)), "version": version}
             except BundleError as error:
                 faults[version] = str(error)
-    except BundleError as error:
+    except PatentcatError as error:
         problems.append(str(error))
     with suppress(InputError):
         default = (catalog.default or catalog.store.default_model()).partition("@")[0]
@@ -51,7 +52,7 @@ def _summary(catalog: Catalog, name: str, model: Model | None = None) -> ModelSu
         classes=fields.get("classes", []),
         multi_label=fields.get("multi_label", False),
         default=name == default,
-        versions=catalog.store.versions(name),
+        versions=versions,
         pinned=pinned,
         problems=problems + [faults[version] for version in sorted(faults)],
     )

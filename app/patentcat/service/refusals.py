@@ -7,8 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from patentcat.errors import BundleError, UnknownModelError
-from patentcat.tables.limits import LimitError
+from patentcat.errors import BundleError, LimitError, UnknownModelError
 
 
 def past_limit(what: str, limit: int, setting: str, remedy: str = "") -> LimitError:
