@@ -1,6 +1,8 @@
 """What the commands show. Text from users' files is never taken for markup or for terminal escapes."""
 
+import io
 import re
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -49,6 +51,8 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[str]], numbers: Se
         table.add_column(header[position], justify="right" if header[position] in numbers else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(row[position])) for position in kept))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A pipe on Windows cannot take every script.
     Console(width=None if Console().is_terminal else _PIPE_WIDTH).print(table)
 
 

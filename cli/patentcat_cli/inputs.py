@@ -14,7 +14,7 @@ def add_input_options(parser: argparse.ArgumentParser, labelled: bool) -> None:
         nargs="+",
         type=Path,
         metavar="FILE",
-        help="an export (CSV, TSV, Excel, JSON, JSON lines, Parquet, XML; gzipped or not) or a folder",
+        help="an export (CSV, TSV, Excel, JSON, JSON lines, Parquet, XML; also as .gz or .zip) or a folder",
     )
     parser.add_argument(
         "--column",

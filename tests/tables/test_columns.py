@@ -1,3 +1,4 @@
+import json
 import random
 
 import pytest
@@ -110,3 +111,42 @@ def test_markup_and_vendors_wording_are_taken_out(cell, text):
 )
 def test_ids_stay_text(cell, identifier):
     assert cells.identifier(cell) == identifier
+
+
+def test_unknown_names_that_mention_a_field_and_numbers_without_a_name(save):
+    header = "Cited doc,Ref,Title language,Family title,doc.abstractText,Insurance claims,draft abstract"
+    text = f"{header}\nUS7000001B2,EP1000001A1,in English,A quiet pump,Lifts water,x,Some draft\n"
+    assert read(save(text)) == [Patent("EP1000001A1", "A quiet pump", "Lifts water")]
+
+
+def test_lists_of_objects_are_read_also_when_saved_as_text(save):
+    titles = [{"text": "Pumpe", "language": "de"}, {"text": "Pump", "language": "en", "truncated": False}]
+    codes = [{"cpc_subclass_id": "F04D", "cpc_group_id": "F04D1/02"}]
+    for write in repr, json.dumps:
+        cells = (write(value).replace('"', '""') for value in (titles, codes))
+        text = 'title_localized,cpc_current\n"{}","{}"\n'.format(*cells)
+        assert read(save(text)) == [Patent(title="Pump", cpc=("F04D1/02",))]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "IPC,Main IPC\nA01B1/00; F04D1/02,F04D1/02\n"),
+        ("a.csv", "IPC分类号,IPC主分类号\nA01B1/00,F04D1/02\n"),
+        ("a.csv", "IPC-Nebenklassen,IPC-Hauptklasse,Prüfstoff-IPC\nA01B1/00,F04D1/02,B01D1/00\n"),
+        ("a.csv", "appln_id,ipc_class_symbol,ipc_position\n1,A01B1/00,L\n1,F04D1/02,F\n"),
+        ("a.csv", "patent_id,cpc_sequence,cpc_group\n1,1,A01B1/00\n2,0,B01D1/00\n1,0,F04D1/02\n"),
+        ("a.json", '{"cpc_labels": ["A01B100", "F04D102"], "main_cpc_label": "F04D102"}'),
+        ("a.json", '{"cpc": [{"code": "A01B1/00", "first": false}, {"code": "F04D1/02", "first": true}]}'),
+    ],
+)
+def test_a_main_code_goes_first_unless_the_files_order_is_wanted(save, name, content):
+    path = save(content, name)
+    patent, as_listed = Reader(path).patents()[0], read(path)[0]
+    assert patent.cpc + patent.ipc == ("F04D1/02", "A01B1/00")
+    assert as_listed.cpc + as_listed.ipc == ("A01B1/00", "F04D1/02")
+
+
+def test_rows_of_one_cpc_code_merge_beside_a_list_of_ipc_codes(save):
+    text = "id,cpc,ipc\n1,F04D1/02,F04D1/00; F04B1/00\n1,F04D3/00,F04D1/00; F04B1/00\n"
+    assert [patent.cpc for patent in read(save(text))] == [("F04D1/02", "F04D3/00")]

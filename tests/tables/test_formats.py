@@ -2,8 +2,10 @@ import csv
 import gzip
 import io
 import json
+import re
 import subprocess
 import sys
+import zipfile
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -13,7 +15,7 @@ from hypothesis import strategies as st
 
 from patentcat.errors import InputError
 from patentcat.patent import Patent
-from patentcat.tables import read
+from patentcat.tables import Reader, read
 
 HEADER = ["Publication number", "Title", "Abstract", "CPC"]
 ROWS = [
@@ -160,3 +162,34 @@ def test_real_exports(real_data):
             for field, value in fields.items():
                 wanted = tuple(value) if isinstance(value, list) else value or ""
                 assert getattr(by_id[fields["id"]], field) == wanted, (name, field)
+
+
+@given(
+    rows=st.lists(st.lists(st.text('a",\n\r ', max_size=5).map("{}x".format), min_size=2, max_size=2), min_size=1),
+    bare=st.booleans(),
+    size=st.integers(1, 3),
+)
+def test_pieces_end_only_between_rows(tmp_path_factory, rows, bare, size):
+    def written(cell):
+        return cell if bare and not re.search('^"|[,\r\n]', cell) else '"' + cell.replace('"', '""') + '"'
+
+    path = tmp_path_factory.mktemp("pieces") / "a.csv"
+    path.write_bytes(("id,title\n" + "".join(",".join(map(written, row)) + "\r\n" for row in rows)).encode())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("patentcat.tables.table.PIECE_ROWS", size)
+        assert list(Reader(path).exports[0].table.rows()) == rows
+
+
+def test_an_error_far_into_a_file_names_its_line(save):
+    with pytest.raises(InputError, match="line 6002: a quote"):
+        read(save("id,title\n" + '1,"Pump\nfor oil"\n' * 3000 + '2,"Kite\n' + "3,Fan\n" * 3000))
+
+
+def test_an_archive_of_one_file(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("bulk/a.json", json.dumps(RECORDS))
+    assert read(tmp_path / "a.zip") == PATENTS
+    with zipfile.ZipFile(tmp_path / "a.zip", "a") as archive:
+        archive.writestr("b.json", "{}")
+    with pytest.raises(InputError, match="holds 2 files"):
+        read(tmp_path / "a.zip")

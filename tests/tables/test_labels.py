@@ -110,3 +110,14 @@ def test_doubtful_labels_are_reported(save):
         "The label 'Batery' (1) is nearly 'battery' (2). Is it a misspelling?",
         "Families labelled in conflict (1): f (Batery / battery).",
     ]
+
+
+def test_a_fold_is_never_a_label(save):
+    assert labels_of(save("title,Solar,fold,Wind\nA,1,1,0\nB,0,0,1\n")) == [("Solar",), ("Wind",)]
+    with pytest.raises(InputError, match="has none"):
+        read(save("id,title\n1,Pump\n"), labels=save("id,fold\n1,0\n", "labels.csv"))
+
+
+def test_a_decision_is_a_label_only_on_request(save):
+    path = save('{"title": "Pump", "decision": "ACCEPTED"}', "a.json")
+    assert (labels_of(path), labels_of(path, columns={"labels": "decision"})) == ([None], [("ACCEPTED",)])

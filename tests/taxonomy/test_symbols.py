@@ -54,6 +54,7 @@ def test_any_text_settles_to_normal_symbols_that_read_as_themselves(text):
         ("F04D 2922", "F04D29/22"),
         ("F04D0029", "F04D29/00"),
         ("F04D/", "F04D"),
+        (["F04D29/220", "F04D29/22", "F04D1/00"], "F04D29/22 F04D1/00"),
         ("F04D0/00", "F04D"),
         ("F04D29/22,102@B,F04B1/00@Z", "F04D29/22 F04B1/00"),
         ("Ｆ０４Ｄ　２９／２２", "F04D29/22"),
@@ -72,7 +73,7 @@ def test_spelling(written, symbols):
 @pytest.mark.parametrize(
     ("written", "symbols", "warning"),
     [
-        ("pumps; F04D1/02", "F04D1/02", "could not read the code 'PUMPS'"),
+        ("pumps; F04D1/02", "F04D1/02", "could not read the code 'pumps'"),
         ("F04D1/02 29/22", "F04D1/02", "could not read"),
         ("F04D1/02-08", "", "range"),
         ("F04D1/02-F04D1/08", "", "range"),

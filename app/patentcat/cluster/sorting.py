@@ -13,6 +13,7 @@ from patentcat.cluster import connect
 from patentcat.cluster.parts import Part, checksum_of, close_parts, open_parts
 from patentcat.errors import InputError, PatentcatError
 from patentcat.model import Model
+from patentcat.tables.parallel import pickled
 from patentcat.tables.reader import Columns, Reader
 from patentcat.tables.sorting import OUTPUT_FORMATS, sort_patents
 from patentcat.tables.summary import Summary
@@ -47,7 +48,7 @@ def sort_on_cluster(
         if not client.nthreads():
             tell("Waiting for a worker to join the cluster.")
         # In the graph, unlike scattered data, the model outlives the loss of any worker.
-        sent = client.submit(bytes, pickle.dumps(model, pickle.HIGHEST_PROTOCOL), pure=False)
+        sent = client.submit(bytes, pickled(model), pure=False)
         tasks = client.map(_sort_part, parts, packed=sent, setup=setup, columns=columns, options=options, pure=False)
         sources = dict(zip(tasks, inputs, strict=True))
         summary, failures, kept = Summary(), [], 0

@@ -1,6 +1,7 @@
 """Tidies labels, and reports what their owner should look at before training."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -33,17 +34,16 @@ def _counts(patents: Sequence[Patent]) -> Counter[str]:
 
 def _one_spelling(patents: Sequence[Patent], notes: list[str]) -> Sequence[Patent]:
     counts = _counts(patents)
-    usual: dict[str, str] = {}
-    for label, _ in counts.most_common():
-        usual.setdefault(label.casefold(), label)
-    changed = [f"{label!r} as {usual[label.casefold()]!r}" for label in counts if usual[label.casefold()] != label]
+    commonest: dict[str, str] = {}
+    usual = {
+        label: commonest.setdefault(unicodedata.normalize("NFKC", label).casefold(), label)
+        for label, _ in counts.most_common()
+    }
+    changed = [f"{label!r} as {usual[label]!r}" for label in counts if usual[label] != label]
     if not changed:
         return patents
-    notes.append(f"Labels that differ only in case are one category: read {listed(changed)}.")
-    return [
-        p._replace(labels=tuple(dict.fromkeys(usual[label.casefold()] for label in p.labels))) if p.labels else p
-        for p in patents
-    ]
+    notes.append(f"Labels that differ only in case or width are one category: read {listed(changed)}.")
+    return [p._replace(labels=tuple(dict.fromkeys(usual[x] for x in p.labels))) if p.labels else p for p in patents]
 
 
 def _one_record(patents: Sequence[Patent], notes: list[str]) -> list[Patent]:

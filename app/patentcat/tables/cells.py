@@ -1,9 +1,11 @@
 """What a cell means as text, as an identifier or as codes, whatever type the file gave it."""
 
+import ast
 import datetime
 import html
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
 from patentcat.taxonomy.symbols import Codes, parse_codes
@@ -13,6 +15,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _GUARDED = tuple("'" + start for start in FORMULA_STARTS)
 
 _CONTENT_KEYS = ("text", "symbol", "code", "claims", "claim_text", "name", "value")
+_LONGEST_LITERAL = 1_000_000
 _ATTRIBUTES = r"""(?:\s+[\w:.-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*+\s*/?>"""
 _INLINE_TAG = re.compile(rf"</?(?:su[bp]|[biu]|em|strong|span|font|smallcaps){_ATTRIBUTES}", re.IGNORECASE)
 # A tag's attributes all have values, which tells it from "x<y and z>w".
@@ -70,6 +73,16 @@ def strings(value: Any) -> list[str]:
     return [s for item, language in zip(value, languages, strict=True) if language == wanted for s in strings(item)]
 
 
+def nested(value: Any) -> Any:
+    """A list of objects that was saved as text, as BigQuery's are by way of pandas; any other value as it is."""
+    if type(value) is str and value.startswith("[{") and value.endswith("}]") and len(value) < _LONGEST_LITERAL:
+        for parse in json.loads, ast.literal_eval:
+            with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+                # NumPy prints an array's items with no commas between them.
+                return parse(value.replace("}\n {", "}, {").replace("array([], dtype=object)", "[]"))
+    return value
+
+
 def _language(item: Any) -> str:
     return str(item.get("lang") or item.get("language") or "").lower() if isinstance(item, dict) else ""
 
@@ -80,6 +93,7 @@ def text(value: Any) -> str:
         cell = value.strip()
         if len(cell) > 4 and not (cell.startswith(_ODD_STARTS) or "&" in cell or "<" in cell or "\r" in cell):
             return cell
+    value = nested(value)
     cell = plain(value) if type(value) is str else "\n".join(strings(value))
     if "&" in cell:
         cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
@@ -112,8 +126,21 @@ def starts_with_code(cell: str) -> bool:
     return any(len(symbol) >= 4 for symbol in parse_codes(cell[:8]).symbols)
 
 
-def codes(value: Any) -> Codes:
-    if type(value) is str:
+def code_strings(value: Any, main_first: bool = False) -> list[str]:
+    """The codes in a cell, as written. Of an object such as `{"subclass": ..., "group": ...}`, the longest counts."""
+    value = nested(value)
+    if isinstance(value, dict):
+        coded = (cell for cell in value.values() if type(cell) is str and starts_with_code(cell))
+        return strings(value) or sorted(coded, key=len)[-1:]
+    if not isinstance(value, list):
+        return strings(value)
+    if main_first:
+        value = sorted(value, key=lambda item: not (isinstance(item, dict) and item.get("first") in (True, "true")))
+    return [code for item in value for code in code_strings(item, main_first)]
+
+
+def codes(value: Any, main_first: bool = False) -> Codes:
+    if type(value) is str and not value.startswith("[{"):
         return parse_codes(value)
-    flat = type(value) is list and all(type(item) is str for item in value)
-    return parse_codes(value if flat else strings(value))
+    flat = type(value) is list and all(type(item) is str and not item.startswith("[{") for item in value)
+    return parse_codes(value if flat else code_strings(value, main_first))

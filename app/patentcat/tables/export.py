@@ -5,11 +5,12 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from patentcat.errors import LimitError
 from patentcat.patent import CODE_FIELDS, Patent
 from patentcat.tables import cells
 from patentcat.tables.fields import Fields
 from patentcat.tables.layout import Choices, choose_layout
-from patentcat.tables.limits import MOST_COLUMNS, LimitError
+from patentcat.tables.limits import MOST_COLUMNS
 from patentcat.tables.merging import merge, runs, scattered
 from patentcat.tables.table import Piece, Row, Table
 
@@ -41,7 +42,7 @@ class Export:
         self.table = table
         sample = self.sample()
         self.layout = choose_layout(table.header, sample, choices, main_first)
-        self.fields = Fields(table.name, table.header, self.layout)
+        self.fields = Fields(table.name, table.header, self.layout, main_first)
         self.has_rows = bool(sample)
         self._may_merge = self._has_one_code_a_row(sample)
 

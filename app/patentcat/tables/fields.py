@@ -5,10 +5,11 @@ from itertools import repeat
 from operator import add, itemgetter, length_hint
 from typing import Any, NamedTuple
 
+from patentcat.errors import LimitError
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.tables import cells
 from patentcat.tables.layout import Layout
-from patentcat.tables.limits import LONGEST_CELL, MOST_CODES, LimitError
+from patentcat.tables.limits import LONGEST_CELL, MOST_CODES
 from patentcat.tables.table import Row
 from patentcat.taxonomy.symbols import Codes
 
@@ -22,6 +23,7 @@ class Fields(NamedTuple):
     name: str
     header: list[str]
     layout: Layout
+    main_first: bool
 
     def patents(self, rows: Sequence[Row]) -> list[Patent]:
         """A patent for each row, without labels."""
@@ -34,6 +36,11 @@ class Fields(NamedTuple):
 
     def ids(self, rows: Sequence[Row]) -> list[str | None]:
         return [id_ or None for id_ in self._first("id", cells.identifier, rows)]
+
+    def mains(self, rows: Sequence[Row]) -> list[list[str]]:
+        """For each row, the fields whose main code it holds: that in the position F, or number 0."""
+        marks = [(field, p) for field in CODE_FIELDS for p in self.layout.get(f"{field} position", ())[:1]]
+        return [[f for f, p in marks if self.main_first and cells.plain(row[p]) in ("F", "0")] for row in rows]
 
     def _column(self, position: int, rows: Sequence[Row]) -> list[Any]:
         column = list(map(itemgetter(position), rows))
@@ -61,11 +68,9 @@ class Fields(NamedTuple):
         columns = [self._column(position, rows) for position in self.layout.get(field, ())]
         if not columns:
             return [Codes(())] * len(rows)
-        together = ([code for cell in row for code in cells.strings(cell)] for row in zip(*columns, strict=True))
-        return [
-            codes if len(codes.symbols) <= MOST_CODES else _cut(codes)
-            for codes in map(cells.codes, columns[0] if len(columns) == 1 else together)
-        ]
+        values = columns[0] if len(columns) == 1 else map(list, zip(*columns, strict=True))
+        found = map(cells.codes, values, repeat(self.main_first))
+        return [codes if len(codes.symbols) <= MOST_CODES else _cut(codes) for codes in found]
 
 
 def _cut(codes: Codes) -> Codes:

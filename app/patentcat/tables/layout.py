@@ -15,6 +15,7 @@ Layout = dict[str, list[int]]
 Choices = Mapping[str, Sequence[str]]
 """For each field that the user has settled, the names of its columns."""
 
+_PUBLICATION = re.compile(r"[A-Z]{2}[ _-]?[A-Z]{0,2}\d[\d,./-]{4,}(?:[ _-]?\(?[A-Z]\d?\)?)?")
 _CPC_ONLY = re.compile(r"^Y|[A-Z]2\d{3}/|/\d{5}|/00\d")
 
 
@@ -27,7 +28,7 @@ class _Content(NamedTuple):
 
     @classmethod
     def of(cls, values: Sequence[Any]) -> "_Content":
-        written = [cell for value in values if (cell := ";".join(cells.strings(value))[:400])]
+        written = [cell for value in values if (cell := ";".join(cells.code_strings(value))[:400])]
         coded = [cells.codes(cell).symbols for cell in written if cells.starts_with_code(cell)]
         return cls(len(written), len(coded), [symbol for symbols in coded for symbol in symbols])
 
@@ -73,9 +74,11 @@ def choose_layout(header: Sequence[str], sample: Sequence[Row], choices: Choices
     taken = {position for found in chosen.values() for position in found}
     layout = {
         field: [position for position in names.columns_named(header, field) if position not in taken]
-        for field in (*names.FIELDS, "country")
+        for field in (*names.FIELDS, *names.HELPERS)
     }
     for field in TEXT_FIELDS:
+        mentioned = (p for p in names.columns_mentioning(header, field) if p not in taken and _is_text(sample, p))
+        layout[field] = layout[field] or list(mentioned)
         # "Claims" may be their number, and "Full Text" a yes or no.
         layout[field] = [p for p in layout[field] if field == "title" or not _is_flag(sample, p)]
     # "Class" is a category or a code, as its cells show.
@@ -86,6 +89,9 @@ def choose_layout(header: Sequence[str], sample: Sequence[Row], choices: Choices
     ]
     taken |= {position for found in layout.values() for position in found} | result_columns(header)
     _add_code_columns(layout, header, sample, [p for p in range(len(header)) if p not in taken])
+    if not layout["id"]:
+        free = (p for p, name in enumerate(header) if p not in taken and not names.is_about_other_documents(name))
+        layout["id"] = [position for position in free if _is_numbers(sample, position)][:1]
     for field in CODE_FIELDS:
         layout[field].sort(key=lambda position: (main_first and not names.is_main(header[position]), position))
     return {field: found for field, found in (layout | chosen).items() if found}
@@ -93,6 +99,18 @@ def choose_layout(header: Sequence[str], sample: Sequence[Row], choices: Choices
 
 def _content(sample: Sequence[Row], position: int) -> _Content:
     return _Content.of([row[position] for row in sample])
+
+
+def _is_numbers(sample: Sequence[Row], position: int) -> bool:
+    """Whether every row starts with a publication number, and most with one of their own."""
+    found = [cells.identifier(row[position]) for row in sample]
+    return all(map(_PUBLICATION.fullmatch, found)) and 2 * len(set(found)) > len(found)
+
+
+def _is_text(sample: Sequence[Row], position: int) -> bool:
+    """Unlike ticks, counts, links and language codes."""
+    found = (cells.text(row[position]) for row in sample)
+    return any(len(text) > 5 and (" " in text or not text.isascii()) for text in found)
 
 
 def _is_flag(sample: Sequence[Row], position: int) -> bool:

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from patentcat.errors import InputError
+from patentcat.errors import LimitError as LimitError
 
 LONGEST_CELL = 20_000_000
 """Characters in a cell that is read as a patent's field, and in a row of CSV."""
@@ -14,10 +14,6 @@ LARGEST_DOCUMENT = 2_000_000_000
 """Bytes of what can only be read whole: a workbook, once unpacked, or one JSON or XML document."""
 MOST_EXPANSION, ALWAYS_UNPACKED = 500, 100_000_000
 """Past the first bytes, a compressed file may unpack to this many times its size. Patents reach about five."""
-
-
-class LimitError(InputError):
-    """A file that is past a limit."""
 
 
 class Limits(NamedTuple):

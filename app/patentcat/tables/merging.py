@@ -1,7 +1,7 @@
 """Makes one patent of the rows that hold one of its codes each."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import groupby
 
 from patentcat.patent import TEXT_FIELDS, Patent
@@ -10,13 +10,17 @@ from patentcat.tables.limits import MOST_CODES
 from patentcat.tables.table import Row, Table
 
 
-def merge(first: Patent, second: Patent) -> Patent | None:
-    """Two records with one id as one patent, or None if their texts show them to be different patents."""
+def merge(first: Patent, second: Patent, mains: Container[str] = ()) -> Patent | None:
+    """Two records with one id as one patent, or None if their texts show them to be different patents.
+
+    In the fields named in `mains`, the second's codes go first.
+    """
     texts = [(getattr(first, field), getattr(second, field)) for field in TEXT_FIELDS]
     if any(one and other and one != other for one, other in texts):
         return None
     title, abstract, claims, description = (one or other for one, other in texts)
-    cpc, ipc = _union(first.cpc, second.cpc), _union(first.ipc, second.ipc)
+    cpc = _union(second.cpc, first.cpc) if "cpc" in mains else _union(first.cpc, second.cpc)
+    ipc = _union(second.ipc, first.ipc) if "ipc" in mains else _union(first.ipc, second.ipc)
     warnings = second.warnings + (TOO_MANY_CODES,) * (max(len(cpc), len(ipc)) > MOST_CODES)
     return Patent(
         first.id,
@@ -39,8 +43,8 @@ def _union(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
 def runs(rows: list[Row], fields: Fields) -> Iterator[tuple[int, Patent]]:
     """Each run of rows that are one patent: its length, and that patent."""
     length, current = 0, Patent()
-    for patent in fields.patents(rows):
-        if patent.id and patent.id == current.id and (merged := merge(current, patent)):
+    for patent, mains in zip(fields.patents(rows), fields.mains(rows), strict=True):
+        if patent.id and patent.id == current.id and (merged := merge(current, patent, mains)):
             length, current = length + 1, merged
             continue
         if length:
@@ -71,7 +75,7 @@ def scattered(table: Table, fields: Fields) -> dict[str | None, Patent] | None:
     for piece in table.pieces():
         rows = piece()
         wanted = [row for row, id_ in zip(rows, fields.ids(rows), strict=True) if id_ and hash(id_) in repeated]
-        for patent in fields.patents(wanted):
+        for patent, mains in zip(fields.patents(wanted), fields.mains(wanted), strict=True):
             first = whole.setdefault(patent.id, patent)
-            whole[patent.id] = merge(first, patent) or first
+            whole[patent.id] = merge(first, patent, mains) or first
     return whole

@@ -13,7 +13,7 @@ _NAMES = {
         | document number | document no | document id | doc id | serial no | family publication details
         | veröffentlichungsnummer | patentnummer
         | numéro de publication | número de publicación | número de publicação | numero di pubblicazione
-        | 公开(公告)号 | 公开号 | 文献番号 | 公開番号 | 공개번호 | номер публикации
+        | 公开(公告)号 | 公开号 | 文献番号 | 公報番号 | 公開番号 | 공개번호 | номер публикации
         | publication | patent | record number | appln id | doc number | number | lens id
         | application number | application no | appl no | anmeldenummer | 申请号 | 出願番号 | 출원번호
         | derwent accession number | accession number""",
@@ -44,11 +44,15 @@ _NAMES = {
         | catégorie | catégories | categoría | categorías | 类别 | カテゴリ | tag | tags | topic | topics
         | relevant | relevance""",
     "country": "country | country code | jurisdiction | publn auth | authority",
+    "cpc position": "cpc symbol position | cpc position | cpc sequence",
+    "ipc position": "ipc symbol position | ipc position | ipc sequence",
 }
-FIELDS = tuple(field for field in _NAMES if field != "country")
+HELPERS = ("country", "cpc position", "ipc position")
+"""Columns that tell how to read a field: a bare number's country, and which row holds the main code."""
+FIELDS = tuple(field for field in _NAMES if field not in HELPERS)
 
 # Words that qualify a name and leave its meaning: "Title (English)", "Abstract - DWPI", "Category 2".
-_ENGLISH = re.compile(r"\b(?:english|eng|en|englisch|anglais)\b|英文|英语")
+_ENGLISH = re.compile(r"\b(?:english|eng|en|englisch|anglais)\b|英文|英语|英語|영문")
 _QUALIFIER = re.compile(
     r"\([^()]*\)|\[[^\[\]]*\]|\b(?:english|eng|en|de|fr|original|translated|translation|machine|dwpi|text"
     r"|current|all|\d{1,2})\b|(?<=[a-z])\d{1,2}$"
@@ -58,14 +62,24 @@ _SYSTEMS = {
     "cpc": re.compile(r"cpc|\bcoop"),
     "ipc": re.compile(r"ipc|\bi p c\b|\bint(?:ernational|l)? (?:pat\w* )?cl"),
 }
+# Where a field has no column of a known name, one that mentions it will do: "Family title", "doc.abstractText".
+_MENTIONS = {
+    "title": re.compile(r"title|titel|titre|标题|名称$|명칭"),
+    "abstract": re.compile(r"abstract|zusammenfassung|abrege|摘要|要約|요약"),
+    "claims": re.compile(r"claims?\b|权利要求|청구항"),
+}
+_NOT_THE_TEXT = re.compile(
+    r"lang|\b(?:lg|url|link|source|job|num|number|count|type|id)\b|class|group|priorit|draft|\bp\("
+    r"|inventor|applicant|assignee|owner|人|机构"
+)
 _MAIN = re.compile(r"\b(?:main|primary|first|principale?|icm)\b|^main|haupt|主|筆頭|메인|대표")
-_OTHERS_CODES = re.compile(r"\bcit(?:ed|ing|ations?)\b|\bsearch|引用|predict")
+_OTHERS_CODES = re.compile(r"\bcit(?:ed|ing|ations?)\b|\bsearch|引用|인용|predict|prufstoff")
 
 
 def _words(name: str) -> str:
     """Lower case without accents, with a space for each run of punctuation but brackets."""
     plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
-    return " ".join(re.findall(r"(?:[^\W_]|[()\[\]])+", plain))
+    return " ".join(re.findall(r"(?:[^\W_]|[()\[\]])+", unicodedata.normalize("NFC", plain)))
 
 
 def key(name: str) -> str:
@@ -110,6 +124,17 @@ def columns_named(header: Sequence[str], field: str) -> list[int]:
     return [position for *_, position in sorted(found)]
 
 
+def columns_mentioning(header: Sequence[str], field: str) -> list[int]:
+    """The positions of the columns whose names suggest a field of text; English goes first."""
+    found = [
+        (not _ENGLISH.search(words), position)
+        for position, words in enumerate(_words(name[:100]) for name in header)
+        if field in _MENTIONS and _MENTIONS[field].search(words) and len(words.split()) <= 5
+        if not (_NOT_THE_TEXT.search(words) or _OTHERS_CODES.search(words) or code_system(words))
+    ]
+    return [position for _, position in sorted(found)]
+
+
 def code_system(name: str) -> str | None:
     """The field of codes that the name mentions, if any."""
     words = _words(name[:100])
@@ -118,7 +143,7 @@ def code_system(name: str) -> str | None:
 
 def is_main(name: str) -> bool:
     """Whether a column of codes holds the patent's main one."""
-    return _MAIN.search(unicodedata.normalize("NFC", _words(name))) is not None
+    return _MAIN.search(_words(name)) is not None
 
 
 def is_about_other_documents(name: str) -> bool:

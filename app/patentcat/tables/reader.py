@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from patentcat.errors import InputError, did_you_mean
+from patentcat.errors import InputError, LimitError, did_you_mean
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
-from patentcat.tables import cells
+from patentcat.tables import cells, names
 from patentcat.tables.audit import listed, tidy
 from patentcat.tables.export import Batch, Export, Task
 from patentcat.tables.formats import open_tables
 from patentcat.tables.joining import join_labels
 from patentcat.tables.labels import LabelCells, with_labels
 from patentcat.tables.layout import Layout, check_choices, positions
-from patentcat.tables.limits import NO_LIMITS, LimitError, Limits
+from patentcat.tables.limits import NO_LIMITS, Limits
 from patentcat.tables.numbers import Number, row_numbers
 from patentcat.tables.table import Row, T
 
@@ -125,7 +125,7 @@ class Reader:
         taken = [
             f"{field} = {listed((repr(export.table.header[position]) for position in found), 12)}"
             for field, found in layout.items()
-            if found and field != "country"
+            if found and field in names.FIELDS
         ]
         if taken:
             self._tell(f"{export.table.name}: {'; '.join(taken)}")

@@ -1,14 +1,15 @@
-"""The bytes of a file, gzipped or not, held to the limits."""
+"""The bytes of a file, packed or not, held to the limits."""
 
 import gzip
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
-from patentcat.errors import InputError
-from patentcat.tables.limits import ALWAYS_UNPACKED, LARGEST_DOCUMENT, MOST_EXPANSION, LimitError, Limits
+from patentcat.errors import InputError, LimitError
+from patentcat.tables.limits import ALWAYS_UNPACKED, LARGEST_DOCUMENT, MOST_EXPANSION, Limits
 
 
 class Source:
@@ -17,19 +18,25 @@ class Source:
     def __init__(self, path: Path, limits: Limits) -> None:
         self.path, self.limits = path, limits
         self.name, self.size = str(path), path.stat().st_size
-        self.gzipped = path.suffix.lower() == ".gz"
-        self.suffix = (path.with_suffix("") if self.gzipped else path).suffix.lower()
+        self._packing = path.suffix.lower()
+        inner = path.with_suffix("") if self._packing == ".gz" else path
+        self._member = _only_member(path) if self._packing == ".zip" else None
+        self.suffix = (Path(self._member.filename) if self._member else inner).suffix.lower()
         self._raw: IO[bytes] | None = None
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        self.check_size(self.size)
+        self.check_size(self._member.file_size if self._member else self.size)
         with self.path.open("rb") as raw:
             self._raw = raw
             try:
-                yield cast(IO[bytes], _Unpacked(raw, self)) if self.gzipped else raw
-            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-                raise InputError(f"{self.name} is cut off or is not gzipped: {error}.") from None
+                if self._member:
+                    with zipfile.ZipFile(raw) as archive, archive.open(self._member) as stream:
+                        yield stream
+                else:
+                    yield cast(IO[bytes], _Unpacked(raw, self)) if self._packing == ".gz" else raw
+            except (EOFError, gzip.BadGzipFile, zlib.error, zipfile.BadZipFile) as error:
+                raise InputError(f"{self.name} is cut off, or is not packed as its name says: {error}.") from None
 
     def progress(self) -> float:
         return 1.0 if self._raw is None or self._raw.closed else self._raw.tell() / max(self.size, 1)
@@ -51,6 +58,19 @@ class Source:
                 f"{self.name} must be read whole, and is past the limit of {LARGEST_DOCUMENT / 1e9:g} GB for that."
                 " Save it as CSV, JSON lines or Parquet, which may be of any size."
             )
+
+
+def _only_member(path: Path) -> zipfile.ZipInfo:
+    """Patent offices publish each of their bulk files as an archive of its own."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = [m for m in archive.infolist() if not m.is_dir() and not Path(m.filename).name.startswith(".")]
+            if len(members) == 1:
+                archive.open(members[0]).close()
+                return members[0]
+    except (zipfile.BadZipFile, RuntimeError, ValueError) as error:
+        raise InputError(f"{path} is cut off, is locked or is not a ZIP archive ({error}).") from None
+    raise InputError(f"{path} holds {len(members):,} files. Unpack it, and name those to read.")
 
 
 class _Unpacked(gzip.GzipFile):

@@ -27,7 +27,7 @@ _QUALIFIER = re.compile(
       | (?<=[\s,]) (?:19|20)\d\d (?: [01]\d[0-3]\d | \.\d\d) (?!\d) \w*      # version dates, and ST.8's tail
       | (?<=\d) , \d{3} (?![\d/.])                                           # an FI subdivision
       | &NBSP;""",
-    re.ASCII | re.VERBOSE,
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
 _SEPARATOR = re.compile(r"[;,|\n\r\t、]")
 _NOT_CODES = frozenset(("", "-", "--", "NA", "N/A", "#N/A", "NAN", "NONE", "NULL", "\\N", "INV", "ADD"))
@@ -37,7 +37,7 @@ _LONGEST_CACHED = 64
 # from 200 to 999. H01L's groups began at 21, which recent schemes cannot tell: they moved most of it to H10.
 _LARGE_SUBCLASSES = frozenset(("A43D", "B29K", "C07C", "C07D", "C08F", "C09D", "C09J", "C12Y", "Y10S", "Y10T"))
 _FIRST_GROUP = {"H01L": 21}
-_FOUR_WIDE = re.compile(r"[A-Z]000[1-9]\d\d")
+_FOUR_WIDE = re.compile(r"[A-Z]000[1-9]\d\d", re.IGNORECASE)
 
 
 class Codes(NamedTuple):
@@ -62,7 +62,7 @@ def parse_codes(value: str | Iterable[str]) -> Codes:
         # The service's hot path: each step here is the cheapest of those that do the same.
         found = text.replace(";", " ").split()
         return _new(Codes, (tuple(found if len({*found}) == len(found) else dict.fromkeys(found)), ()))
-    text = _QUALIFIER.sub(" ", unicodedata.normalize("NFKC", text).upper())
+    text = _QUALIFIER.sub(" ", unicodedata.normalize("NFKC", text))
     # One code that is plainly padded to four digits shows how its neighbours are padded.
     four_wide = _FOUR_WIDE.search(text) is not None
     symbols: list[str] = []
@@ -110,14 +110,15 @@ def _main_group(symbol: str) -> str:
 
 def _entry(entry: str, four_wide: bool) -> Codes:
     """Read what stands between two separators: as a rule one code, with flags or a title after it."""
-    entry = entry.strip(" []()'\"{}")
+    written = entry.strip(" []()'\"{}")
+    entry = written.upper()
     if entry in _NOT_CODES:
         return Codes(())
     if _SECTION_OR_CLASS.fullmatch(entry):
         return Codes((entry,))
     found = [_code(match, four_wide) for match in _CODE.finditer(entry)]
     if not found or re.search(r"\d */ *\d", _CODE.sub("", entry)):
-        found.append(_unreadable(entry))
+        found.append(Codes((), (f"could not read the code {written[:40]!r}",)))
     return Codes(
         tuple(symbol for codes in found for symbol in codes.symbols),
         tuple(warning for codes in found for warning in codes.warnings),
@@ -125,10 +126,6 @@ def _entry(entry: str, four_wide: bool) -> Codes:
 
 
 _cached_entry = lru_cache(maxsize=1 << 17)(_entry)
-
-
-def _unreadable(entry: str) -> Codes:
-    return Codes((), (f"could not read the code {entry[:40]!r}",))
 
 
 def _partly_read(written: str, symbol: str) -> Codes:

@@ -36,7 +36,8 @@ def open_tables(path: Path, wanted: Collection[str], limits: Limits) -> list[Tab
 
 def _folder(folder: Path, limits: Limits) -> list[Table]:
     """One table for a folder's JSON files and one for its XML files, which often hold a patent each."""
-    sources = [Source(path, limits) for path in sorted(folder.rglob("[!.]*")) if path.is_file()]
+    paths = (path for path in sorted(folder.rglob("[!.]*")) if path.is_file() and path.suffix.lower() != ".zip")
+    sources = [Source(path, limits) for path in paths]
     tables = [
         import_module(f"{__name__}.{_MODULES[suffix]}").joined(str(folder), files)
         for suffix in (".json", ".xml")

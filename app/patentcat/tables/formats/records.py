@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from patentcat.errors import InputError
+from patentcat.errors import InputError, LimitError
 from patentcat.tables.formats.text import lines
-from patentcat.tables.limits import LARGEST_DOCUMENT, MOST_COLUMNS, LimitError
+from patentcat.tables.limits import LARGEST_DOCUMENT, MOST_COLUMNS
 from patentcat.tables.source import Source
 from patentcat.tables.table import Piece, Row, Table, pieces_of, portions
 

@@ -1,7 +1,7 @@
 """Turns the workbook on standard input into pickled pieces on standard output, as a process of its own.
 
-Calamine holds a whole sheet in memory, empty cells included, and aborts the process if that fails. A file of
-a few kilobytes can ask it for terabytes. Here, that ends only this process, at a limit of our choosing.
+Calamine holds a whole sheet in memory, with a copy of a shared text for each cell that shows it, so a small
+file can make it ask for any amount and abort. Here, that ends only this process, at a limit of our choosing.
 """
 
 import io

@@ -6,8 +6,7 @@ from functools import partial
 
 import chardet
 
-from patentcat.errors import InputError
-from patentcat.tables.limits import LimitError
+from patentcat.errors import InputError, LimitError
 from patentcat.tables.source import Source
 
 # What spreadsheets and patent databases save. The fewer there are, the surer the choice on a small file.

@@ -11,9 +11,9 @@ from contextlib import suppress
 from functools import partial
 from typing import IO
 
-from patentcat.errors import InputError
+from patentcat.errors import InputError, LimitError
 from patentcat.tables import cells
-from patentcat.tables.limits import LARGEST_DOCUMENT, LimitError
+from patentcat.tables.limits import LARGEST_DOCUMENT
 from patentcat.tables.source import Source
 from patentcat.tables.table import HEADER_ROWS, PIECE_SIZE, Piece, Row, Table, find_header
 
@@ -53,10 +53,10 @@ def _unpacked(source: Source) -> Iterator[tuple[str, bytes]]:
     with tempfile.TemporaryFile() as output:
         run = subprocess.run(command, input=content.getvalue(), stdout=output, stderr=subprocess.PIPE, check=False)
         problem = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        if run.returncode < 0 or "MemoryError" in problem:
+        if run.returncode < 0 or "MemoryError" in problem or "limit exceeded" in problem:
             raise LimitError(
-                f"{source.name} is past the limit of {memory / 1e9:.1f} GB of memory, or of time, for opening a"
-                " workbook. Delete any stray cells far from its table, or save it as CSV."
+                f"{source.name} is past the limit for opening a workbook ({memory / 1e9:.1f} GB of memory)."
+                " Delete any stray cells far from its table, or save it as CSV."
             )
         if run.returncode:
             raise InputError(

@@ -21,6 +21,8 @@ class Column(NamedTuple):
     """The type that the column had, where it came from Parquet."""
     choices: tuple[str, ...] = ()
     """What a workbook offers in a drop-down list."""
+    width: int = 0
+    """If set, a workbook gives the column this width, and wraps its text."""
 
 
 Block = Sequence[Sequence[Any]]

@@ -51,8 +51,10 @@ class _Sheet:
         self.cells = book.add_worksheet("Patents")
         self.cells.freeze_panes(1, 0)
         bold = book.add_format({"bold": True})
+        wrapped = book.add_format({"text_wrap": True, "valign": "top"})
         for position, column in enumerate(columns):
-            self.cells.set_column(position, position, min(max(len(column.name) + 4, 18), 40))
+            width = column.width or min(max(len(column.name) + 4, 18), 40)
+            self.cells.set_column(position, position, width, wrapped if column.width else None)
             self._text(position, column.name, bold)
 
     def add(self, block: Block) -> None:
