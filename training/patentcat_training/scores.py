@@ -9,6 +9,7 @@ from patentcat.arrays import Bools, Floats
 from patentcat.predictions import Predictions
 
 _BINS = 10
+_RANKS = (1, 3, 5)
 
 
 def score(folds: Sequence[Predictions]) -> dict[str, Any]:
@@ -35,9 +36,35 @@ def score(folds: Sequence[Predictions]) -> dict[str, Any]:
             for name, p, r, f, count in zip(classes, precision, recall, f1, support, strict=True)
         },
     }
+    scores |= ranking_scores(probabilities, indicators([own[:1] for own in labels], classes), labels, classes)
     if all(fold.breakdown is not None for fold in folds):
         scores["learners"] = _learners(folds, truth[:, : len(model.classes)])
     return scores
+
+
+def ranking_scores(
+    probabilities: Floats, main: Bools, labels: Sequence[Sequence[str]], classes: Sequence[str]
+) -> dict[str, Any]:
+    """Scores of the k likeliest classes: against each patent's main label, its first, and against all its labels.
+
+    Precision and recall at k are means over the patents that have a label, and F1 is that of the two means.
+    """
+    sizes = np.array([len(set(own)) for own in labels])
+    rows = np.flatnonzero(sizes)[:, None]
+    if not len(rows):
+        return {}
+    ranked = np.argsort(-probabilities[rows[:, 0]], axis=1, kind="stable")[:, : max(_RANKS)]
+    said = probabilities[rows, ranked] > 0  # Not so for an abstention, or for a label that the model lacks.
+    is_main, is_any = main[rows, ranked] & said, indicators(labels, classes)[rows, ranked] & said
+    top = {k: float(is_main[:, :k].any(axis=1).mean()) for k in _RANKS}
+    at_k = {}
+    for k in _RANKS:
+        hits = is_any[:, :k].sum(axis=1, keepdims=True)
+        precision, recall = float(hits.mean() / k), float((hits / sizes[rows]).mean())
+        f1 = 2 * precision * recall / (precision + recall or 1)
+        at_k[str(k)] = {"precision": precision, "recall": recall, "f1": f1}
+    wipo = {"top_prediction": top[1], "all_categories": at_k["1"]["precision"], "three_guesses": top[3]}
+    return {"top1": top[1], "top5": top[5], "at_k": at_k, "wipo": wipo}
 
 
 def indicators(labels: Sequence[Sequence[str]], classes: Sequence[str]) -> Bools:

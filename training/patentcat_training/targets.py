@@ -40,14 +40,14 @@ def labelled_for(target: str, patents: Sequence[Patent]) -> list[Patent]:
     return [patent for patent in patents if patent.labels or (patent.labels == () and target == LABELS)]
 
 
-def balanced(patents: Sequence[Patent], seed: int = 0) -> list[int]:
-    """The positions of as many patents of each first label as the rarest has, so that guessing scores chance."""
+def balanced(patents: Sequence[Patent], seed: int = 0) -> list[Patent]:
+    """As many patents of each first label as the rarest has, so that guessing scores chance. None if all are alike."""
     order = np.random.default_rng(seed).permutation(len(patents)).tolist()
     by_label: dict[tuple[str, ...], list[int]] = {}
     for row in order:
         by_label.setdefault((patents[row].labels or ())[:1], []).append(row)
     least = min(map(len, by_label.values())) if len(by_label) > 1 else 0
-    return sorted(row for rows in by_label.values() for row in rows[:least])
+    return [patents[row] for row in sorted(row for rows in by_label.values() for row in rows[:least])]
 
 
 def _at_level(codes: Sequence[str], level: str) -> tuple[str, ...]:
