@@ -74,7 +74,7 @@ def progress_bar() -> Iterator[Callable[[int, float], None]]:
     with Progress(
         *columns, console=console, transient=True, auto_refresh=False, disable=not console.is_terminal
     ) as bar:
-        task, drawn = bar.add_task("Classifying", total=1), 0.0
+        task, drawn = bar.add_task("Reading", total=1), 0.0
 
         def advance(patents: int, share: float) -> None:
             nonlocal drawn

@@ -121,3 +121,23 @@ def test_a_fold_is_never_a_label(save):
 def test_a_decision_is_a_label_only_on_request(save):
     path = save('{"title": "Pump", "decision": "ACCEPTED"}', "a.json")
     assert (labels_of(path), labels_of(path, columns={"labels": "decision"})) == ([None], [("ACCEPTED",)])
+
+
+def test_totals_and_number_formats_do_not_hide_a_category(save):
+    text = 'id,title,Solar,Wind\nA1,Pump,1.00,0\nA2,Kite,１,"1,0"\nTotal,,2,1\n'
+    assert labels_of(save(text)) == [("Solar",), ("Solar", "Wind"), None]
+
+
+def test_a_mistyped_digit_does_not_hide_a_category(save):
+    with pytest.raises(InputError, match="'Wind' looks like a category, but holds '11'"):
+        read(save("title,Solar,Wind\n" + "Pump,1,0\n" * 30 + "Kite,0,11\n"))
+
+
+def test_markup_is_taken_out_of_labels(save):
+    assert labels_of(save(column("<b>R&amp;D</b>; solar&nbsp;"))) == [("R&D", "solar")]
+
+
+def test_numbered_results_are_told_from_the_files_own_category(save):
+    path = save("title,Category,category (2),probability (2),p(a) (2),p(b) (2)\nPump,a,b,0.9,0.1,0.9\n")
+    with pytest.raises(InputError, match=r"results in 'category \(2\)' and other labels in 'Category'"):
+        read(path)

@@ -87,21 +87,25 @@ def _language(item: Any) -> str:
     return str(item.get("lang") or item.get("language") or "").lower() if isinstance(item, dict) else ""
 
 
-def text(value: Any) -> str:
-    """Running text, without markup or the wording that a vendor puts around it."""
+def without_markup(cell: str) -> str:
+    if "&" in cell:
+        cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
+    if "<" in cell and (bare := _TAG.sub(" ", _INLINE_TAG.sub("", cell))) != cell:
+        cell = " ".join(bare.split())
+    return cell
+
+
+def text(value: Any, headings: bool = False) -> str:
+    """Running text, without markup; and, unless `headings` is set, without a vendor's own wording."""
     if type(value) is str:
         cell = value.strip()
         if len(cell) > 4 and not (cell.startswith(_ODD_STARTS) or "&" in cell or "<" in cell or "\r" in cell):
             return cell
     value = nested(value)
-    cell = plain(value) if type(value) is str else "\n".join(strings(value))
-    if "&" in cell:
-        cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
-    if "<" in cell and (bare := _TAG.sub(" ", _INLINE_TAG.sub("", cell))) != cell:
-        cell = " ".join(bare.split())
+    cell = without_markup(plain(value) if type(value) is str else "\n".join(strings(value)))
     if "\r" in cell:
         cell = cell.replace("\r\n", "\n").replace("\r", "\n")
-    if cell.startswith(_WORDING_STARTS):
+    if cell.startswith(_WORDING_STARTS) and not headings:
         cell = _VENDOR_WORDING.sub("", cell).strip()
     return cell
 

@@ -1,6 +1,7 @@
 """Rows to patents, by a table's layout. The work goes column by column, which is faster."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import repeat
 from operator import add, itemgetter, length_hint
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ from patentcat.tables.table import Row
 from patentcat.taxonomy.symbols import Codes
 
 TOO_MANY_CODES = f"only the first {MOST_CODES:,} codes were read"
+# A description's headings are its own, and show where its summary is.
+_TEXT_READERS = dict.fromkeys(TEXT_FIELDS, cells.text) | {"description": partial(cells.text, headings=True)}
 _SYMBOLS, _WARNINGS = itemgetter(0), itemgetter(1)
 
 
@@ -28,7 +31,7 @@ class Fields(NamedTuple):
     def patents(self, rows: Sequence[Row]) -> list[Patent]:
         """A patent for each row, without labels."""
         families = [family or None for family in self._first("family", cells.identifier, rows)]
-        texts = (self._first(field, cells.text, rows) for field in TEXT_FIELDS)
+        texts = (self._first(field, _TEXT_READERS[field], rows) for field in TEXT_FIELDS)
         cpc, ipc = (self._codes(field, rows) for field in CODE_FIELDS)
         warnings = map(add, map(_WARNINGS, cpc), map(_WARNINGS, ipc))
         columns = self.ids(rows), *texts, map(_SYMBOLS, cpc), map(_SYMBOLS, ipc), repeat(None), families, warnings

@@ -1,22 +1,24 @@
 """A table's labels: one column, several in a cell, or a column a category."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from patentcat.errors import InputError
 from patentcat.patent import Patent
 from patentcat.tables import cells, names
-from patentcat.tables.export import Export
+from patentcat.tables.export import Batch, Export
 from patentcat.tables.layout import Choices, positions
 from patentcat.tables.results import NO_CATEGORY, result_classes, result_columns
 from patentcat.tables.table import Row
 
 Labels = tuple[str, ...] | None
 
-_TICKS = ("1", "1.0", "1,0", "x", "y", "yes", "true", "ja", "wahr", "oui", "vrai", "sí", "✓", "✔")
-_CROSSES = ("0", "0.0", "0,0", "n", "no", "false", "nein", "falsch", "non", "faux")
+_TICKS = ("x", "y", "yes", "true", "ja", "wahr", "oui", "vrai", "sí", "✓", "✔")
+_CROSSES = ("n", "no", "false", "nein", "falsch", "non", "faux")
 _MARKS = dict.fromkeys(_TICKS, True) | dict.fromkeys(_CROSSES, False)
 # Vendors have yes-or-no columns and small counts of their own.
 _METADATA = re.compile(
@@ -24,6 +26,7 @@ _METADATA = re.compile(
     r"|sequence|count$|number|withdrawn|grant|status|alive|litigat|opposition|数|序号",
     re.IGNORECASE,
 )
+_TOTALS = re.compile(r"(?:(?:grand )?total|sum|count|gesamt|合计|合計|총계)\D*|", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[;|\n\r；]")
 _LIST_AS_TEXT = re.compile(r"""\[\s*(?:(['"]).*\1\s*)?\]""", re.DOTALL)
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
@@ -44,11 +47,13 @@ class LabelCells:
         free = [p for p, name in enumerate(self._header) if p not in taken and names.stem(name) != "fold"]
         if not only_labels:
             sample = export.sample()
+            sample = _patents_rows(sample, export.fields.patents(sample))
             free = [p for p in free if _mostly_marks([row[p] for row in sample])]
         self._cells: dict[int, list[Any]] = {p: [] for p in self._named + ([] if self._chosen else free)}
         self._count = 0
 
-    def add(self, rows: Sequence[Row]) -> None:
+    def add(self, batch: Batch) -> None:
+        rows = _patents_rows(batch.rows, map(batch.patents.__getitem__, batch.owners))
         self._count += len(rows)
         for position, column in self._cells.items():
             column += [row[position] for row in rows]
@@ -101,7 +106,7 @@ class LabelCells:
             for row, value in enumerate(self._cells[position]):
                 if not _is_filled(value):
                     continue
-                ticked = _MARKS.get(cells.plain(value).casefold())
+                ticked = _mark(cells.plain(value))
                 if ticked is None:
                     raise InputError(
                         f"{self._name}, row {row + 1} under the header: {name!r} looks like a category, but"
@@ -126,11 +131,31 @@ def _is_filled(value: Any) -> bool:
     return bool(cells.plain(value).strip("?;|, "))
 
 
+@lru_cache(maxsize=1024)
+def _mark(cell: str) -> bool | None:
+    """Whether a cell is a tick or a cross; None if it is neither."""
+    cell = unicodedata.normalize("NFKC", cell[:40]).casefold()
+    try:
+        return {0.0: False, 1.0: True}.get(float(cell.replace(",", ".")))
+    except ValueError:
+        return _MARKS.get(cell)
+
+
 def _mostly_marks(column: Sequence[Any]) -> bool:
     """Whether a column is ticks and blanks, allowing for a slip of the hand. A count is not."""
-    values = Counter(cells.plain(value).casefold() for value in column if _is_filled(value))
-    others = {value: times for value, times in values.items() if value not in _MARKS}
-    return not others or (not any(map(str.isdigit, others)) and 4 * sum(others.values()) <= values.total())
+    values = [cells.plain(value) for value in column if _is_filled(value)]
+    others = [value for value in values if _mark(value) is None]
+    if any(map(str.isdigit, others)):
+        return len(others) == 1 and len(values) >= 20
+    return 4 * len(others) <= len(values)
+
+
+def _patents_rows(rows: Sequence[Row], patents: Iterable[Patent]) -> list[Row]:
+    """The rows, with blanks in place of those that are no patent, such as the totals under a table."""
+    return [
+        [None] * len(row) if patent.is_empty and _TOTALS.fullmatch(patent.id or "") else row
+        for row, patent in zip(rows, patents, strict=True)
+    ]
 
 
 def _split_cells(written: Collection[str], classes: Collection[str]) -> Mapping[str, list[str]]:
@@ -157,7 +182,7 @@ def _split(cell: str, classes: Collection[str]) -> list[str]:
         return [cell]
     if _LIST_AS_TEXT.fullmatch(cell):
         return [single or double for single, double in _QUOTED.findall(cell) if single or double]
-    return list(filter(None, map(cells.plain, _SEPARATOR.split(cell))))
+    return list(filter(None, map(cells.plain, _SEPARATOR.split(cells.without_markup(cell)))))
 
 
 def _at_commas(name: str, shared: Collection[str], alone: Collection[str]) -> list[str]:

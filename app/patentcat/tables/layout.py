@@ -128,7 +128,7 @@ def _add_code_columns(layout: Layout, header: Sequence[str], sample: Sequence[Ro
         content, system = contents[position], names.code_system(header[position])
         if names.is_about_other_documents(header[position]):
             continue
-        if system and (content.is_codes or not content.filled):
+        if system and (content.is_codes or not (content.filled or names.is_about_codes(header[position]))):
             layout[system].append(position)
         elif content.is_codes:
             nameless.append(position)

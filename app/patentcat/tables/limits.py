@@ -3,8 +3,6 @@
 import math
 from typing import NamedTuple
 
-from patentcat.errors import LimitError as LimitError
-
 LONGEST_CELL = 20_000_000
 """Characters in a cell that is read as a patent's field, and in a row of CSV."""
 MOST_COLUMNS = 16_000

@@ -72,6 +72,7 @@ _NOT_THE_TEXT = re.compile(
     r"lang|\b(?:lg|url|link|source|job|num|number|count|type|id)\b|class|group|priorit|draft|\bp\("
     r"|inventor|applicant|assignee|owner|人|机构"
 )
+_ABOUT_CODES = re.compile(r"version|type|date|count|level|value|source|auth|title|descri|defini")
 _MAIN = re.compile(r"\b(?:main|primary|first|principale?|icm)\b|^main|haupt|主|筆頭|메인|대표")
 _OTHERS_CODES = re.compile(r"\bcit(?:ed|ing|ations?)\b|\bsearch|引用|인용|predict|prufstoff")
 
@@ -139,6 +140,11 @@ def code_system(name: str) -> str | None:
     """The field of codes that the name mentions, if any."""
     words = _words(name[:100])
     return next((system for system, pattern in _SYSTEMS.items() if pattern.search(words)), None)
+
+
+def is_about_codes(name: str) -> bool:
+    """Whether a column that mentions a field of codes would hold something else, such as their titles."""
+    return _ABOUT_CODES.search(_words(name)) is not None
 
 
 def is_main(name: str) -> bool:

@@ -135,7 +135,7 @@ class Reader:
         patents: list[Patent] = []
         owners: list[int] = []
         for batch in export.batches():
-            label_cells.add(batch.rows)
+            label_cells.add(batch)
             patents += [batch.patents[position] for position in batch.new]
             owners += batch.ordinals
         found, labels = label_cells.read()
@@ -151,7 +151,7 @@ class Reader:
             label_cells = LabelCells(export, self._choices, only_labels=True)
             rows: list[tuple[Patent, Row]] = []
             for batch in export.batches():
-                label_cells.add(batch.rows)
+                label_cells.add(batch)
                 rows += zip(map(batch.patents.__getitem__, batch.owners), batch.rows, strict=True)
             found, labels = label_cells.read()
             self._tell_columns(export, {"id": export.layout["id"], "labels": found})

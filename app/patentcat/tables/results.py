@@ -19,7 +19,7 @@ NO_CATEGORY = "none of these"
 MOST_CLASS_COLUMNS = 30
 _TOP_FEW = 5
 _RESULT = re.compile(
-    r"(?P<name>category|probability|note|reasons|choice \d+|p\((?P<class>.*)\))(?P<suffix> \(\d+\))?",
+    r"(?P<name>category|probability|note|reasons|choice \d+|p\((?P<class>.*?)\))(?P<suffix> \(\d+\))?",
     re.IGNORECASE | re.DOTALL,
 )
 
