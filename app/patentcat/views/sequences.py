@@ -67,7 +67,7 @@ class PieceSequence(_Sequence):
 
     def features(self, batch: Batch) -> Features:
         _, known = self._known_words(batch)
-        rows = [
+        rows: list[list[int]] = [
             self._tokenizer.encode(text.strip()[: 20 * self.limit].encode(errors="replace").decode()).ids if use else []
             for text, use in zip(batch.texts(self.fields), known, strict=True)
         ]
