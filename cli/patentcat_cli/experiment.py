@@ -1,6 +1,8 @@
 """`patentcat experiment`"""
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,16 +52,15 @@ def run(args: argparse.Namespace) -> None:
     from patentcat_training.experiments.sample import sample
     from patentcat_training.experiments.study import PAGE, as_text
 
-    folder, scheme = _folder(args), chosen_scheme(args)
     limits = {"without": args.without, "most_classes": args.most_classes, "most_patents": args.most_patents}
-    data, cuts = sample(read_dataset(args, scheme), scheme, seed=args.seed, **limits)
-    note(*cuts)
-    with workers(args), threadpool_limits(1):
-        folder.mkdir(parents=True, exist_ok=True)
+    with _folder(args) as folder, workers(args), threadpool_limits(1):
+        scheme = chosen_scheme(args)
+        data, cuts = sample(read_dataset(args, scheme), scheme, seed=args.seed, **limits)
+        note(*cuts)
         study = (_taxonomy if args.study == "taxonomy" else _framework)(args, data, scheme)
+        study.lead = " ".join([study.lead, *cuts])
+        study.write(folder)
     note(*(f"Warning: {warning}" for warning in study.warnings))
-    study.lead = " ".join([study.lead, *cuts])
-    study.write(folder)
     for table in study.tables.values():
         print(table.title)
         show_table(table.header, as_text(table))
@@ -95,17 +96,20 @@ def _framework(args: argparse.Namespace, data: "Dataset", scheme: "Scheme") -> "
         )
 
 
-def _folder(args: argparse.Namespace) -> Path:
+@contextmanager
+def _folder(args: argparse.Namespace) -> Iterator[Path]:
     """One that holds nothing yet, so that no earlier result is replaced or mixed in."""
-
-    def is_free(path: Path) -> bool:
-        return not path.exists() or (path.is_dir() and not any(path.iterdir()))
-
-    if args.output is None:
-        return next(filter(is_free, (Path("experiments", f"{args.study}-{number}") for number in count(1))))
-    if not is_free(args.output):
-        raise InputError(f"{args.output} is already in use. Give a new or an empty folder.")
-    return Path(args.output)
+    numbered = (Path("experiments", f"{args.study}-{number}") for number in count(1))
+    folder = args.output or next(path for path in numbered if not path.exists())
+    was_there = folder.exists()
+    if was_there and not (folder.is_dir() and not any(folder.iterdir())):
+        raise InputError(f"{folder} is already in use. Give a new or an empty folder.")
+    folder.mkdir(parents=True, exist_ok=was_there)
+    try:
+        yield folder
+    finally:
+        if not was_there and not any(folder.iterdir()):
+            folder.rmdir()
 
 
 def _at_least_two(text: str) -> int:

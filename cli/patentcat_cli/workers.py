@@ -12,7 +12,11 @@ def workers(args: argparse.Namespace) -> Iterator[None]:
     with ExitStack() as stack:
         if args.scheduler:
             from patentcat.cluster import connect
+            from patentcat_cli.display import note
 
-            stack.enter_context(connect(args.scheduler))
+            client = stack.enter_context(connect(args.scheduler))
+            if not client.nthreads():
+                note(f"Waiting for a worker to join {args.scheduler}.")
+                client.wait_for_workers(1)
         stack.enter_context(spread_over("dask" if args.scheduler else "loky"))
         yield

@@ -54,7 +54,7 @@ def test_a_design_is_trained_bundled_and_served(design, most_labels, invent, tmp
     assert loaded.classify(asked[:1], explain=True)[0]["probabilities"] == pytest.approx(
         whole["probabilities"], abs=1e-4
     )
-    assert text["label"] in new[1].labels and codes["label"] in new[2].labels and nothing["label"] is None
+    assert new[1].labels[0] in text["labels"] and new[2].labels[0] in codes["labels"] and nothing["label"] is None
     assert all(own["probabilities"] for own in whole["learners"].values())
     assert all(own["probabilities"] is None for name, own in text["learners"].items() if name.startswith("ipc"))
     assert most_labels > 1 or sum(text["probabilities"].values()) == pytest.approx(1)

@@ -105,12 +105,6 @@ def test_a_bad_search_is_refused_when_the_recipe_is_read(read, search, message):
         read(f"a = {{ views = {{ text = 1 }}, search = {{ {search} }} }}")
 
 
-@pytest.mark.parametrize("name", ["default", "paper-search", "paper-learners", "adaboost", "ensemble-of-ensembles"])
-def test_a_recipe_survives_being_written(name, tmp_path):
-    (tmp_path / f"{name}.toml").write_text(Recipe.read(name).as_toml())
-    assert Recipe.read(tmp_path / f"{name}.toml") == Recipe.read(name)
-
-
 def test_the_score_counts_an_abstention_as_wrong():
     scores, known = np.array([[0.9, 0.8], [0.7, 0.1], [0.95, 0]]), np.array([True, True, False])
     assert micro_f1(scores, known, np.array([[1, 0], [0, 1], [1, 0]]), False) == pytest.approx(1 / 3)

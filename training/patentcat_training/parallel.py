@@ -29,8 +29,13 @@ def run_all(function: Callable[..., T], tasks: Sequence[tuple[Any, ...]], progre
     results = []
     with parallel_config(backend=_backends[-1]):
         parallel = Parallel(-1, batch_size=1, max_nbytes=None, return_as="generator")
-        for result in parallel(delayed(function)(*task) for task in tasks):
+        for result in parallel(delayed(_call)(function, task) for task in tasks):
             results.append(result)
             if progress:
                 progress(len(tasks))
     return results
+
+
+def _call(function: Callable[..., T], task: tuple[Any, ...]) -> T:
+    """Within a tuple, arrays travel with their task. Bare, joblib parks them on a worker, and they die with it."""
+    return function(*task)

@@ -40,12 +40,11 @@ class Recipe(EnsembleSpec):
     @classmethod
     def read(cls, recipe: str | Path) -> Self:
         """A built-in recipe by its name, or a file."""
+        table = {"name": Path(recipe).stem, **_table(recipe)}
         try:
-            return cls.model_validate({"name": Path(recipe).stem, **_table(recipe)})
+            return cls.model_validate(table)
         except ValidationError as error:
-            first = error.errors()[0]
-            place, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
-            raise InputError(f"The recipe {recipe}{place and f', at {place}'}: {cause}") from None
+            raise InputError(f"The recipe {recipe}{_fault(error, table)}") from None
 
     def searched(self, data: Dataset, scheme: Scheme, seed: int) -> "Recipe":
         """With each search replaced by the settings that it chooses on this data."""
@@ -68,6 +67,23 @@ class Recipe(EnsembleSpec):
             raise InputError(f"The recipe {self.name} has no encoder. Use --recipe accurate.")
         changed = {name: view.model_copy(update={"model": model}) for name, view in encoders.items()}
         return self.model_copy(update={"views": self.views | changed})
+
+
+def _fault(error: ValidationError, table: Any) -> str:
+    """Where in the file the first error is, and what it is in the file's own terms."""
+    first, keys = error.errors()[0], []
+    for key in first["loc"]:  # Among the keys are the names of kinds, which the file does not have there.
+        if isinstance(table, dict) and key in table:
+            keys, table = [*keys, str(key)], table[key]
+    context = first.get("ctx", {})
+    cause = {
+        "extra_forbidden": "there is no such setting. They are listed in docs/recipes.md.",
+        "missing": f"{first['loc'][-1:] and first['loc'][-1]!r} is missing.",
+        "union_tag_invalid": f"the kind {context.get('tag')!r} is not one of {context.get('expected_tags')}.",
+        "union_tag_not_found": "'kind' is missing.",
+        "model_attributes_type": 'write a table, as in { kind = "NAME" }.',
+    }.get(first["type"], first["msg"].removeprefix("Value error, "))
+    return f", at {'.'.join(keys)}: {cause}" if keys else f": {cause}"
 
 
 def _brief(value: Any) -> Any:
@@ -102,4 +118,4 @@ def _table(recipe: str | Path) -> dict[str, Any]:
     for part in ("views", "learners"):
         if isinstance(own := table.get(part, {}), dict):
             table[part] = {name: entry for name, entry in (inherited[part] | own).items() if entry is not False}
-    return inherited | table
+    return {key: entry for key, entry in (inherited | table).items() if entry is not False}

@@ -19,14 +19,14 @@ class Rule(Tempered):
 
     def evidence(self, beliefs: Floats, known: Bools) -> Floats:
         weights = self.weights[:, None] * known
-        if self.rule == "vote":
-            votes = beliefs > 0.5 if self.multi_label else beliefs == beliefs.max(axis=2, keepdims=True)
-            # The mean probability settles ties, and ranks the classes that got no vote.
-            return weighted_mean(votes + beliefs * (self.weights.min() / self.weights.sum() / 2), weights)
         evidence = self._log_support(beliefs, known, weights)
         return evidence - self._log_support(1 - beliefs, known, weights) if self.multi_label else evidence
 
     def _log_support(self, beliefs: Floats, known: Bools, weights: Floats) -> Floats:
+        if self.rule == "vote":
+            votes = beliefs > 0.5 if self.multi_label else beliefs == beliefs.max(axis=2, keepdims=True)
+            # Less than any one vote, the mean probability settles ties and ranks the classes that got none.
+            return np.log(weighted_mean(votes + beliefs * (self.weights.min() / self.weights.sum()), weights))
         if self.rule == "product":
             return weighted_mean(np.log(beliefs), weights)
         if self.rule in ("mean", "sum"):

@@ -49,8 +49,9 @@ def taxonomy_study(found: Findings) -> Study:
         if own:
             best = max(own, key=lambda one: one.cross_validated)
             what = f"{' + '.join(base.name for base in best.members)}, {_fusion(best)}"
-            note = f"On the test patents. Best by CV: {what}. Its better member: {percent(max(best.alone))}%."
-            study.figures.append(Figure(title, f"{percent(best.tested)}%", note))
+            alone = percent(max(best.alone))
+            note = f"Best by CV: {what}. Its better member, abstentions counted as wrong: {alone}%."
+            study.figures.append(Figure(f"{title}, on the test patents", f"{percent(best.tested)}%", note))
             study.recipes[name] = f"# {title} by cross-validation: {what}.\n{_recipe(best).as_toml()}"
     return study
 
@@ -103,7 +104,7 @@ def _listed(title: str, fused: Sequence[Fused]) -> Table:
         ]
         for one in fused
     ]
-    note = "The gain is over the better member, on the same patents."
+    note = "The gain is over the better member on the same patents, so it includes those on which that one abstains."
     return Table(title, ["members", "fusion", "CV", "test", "gain", "settings"], rows, note)
 
 

@@ -20,7 +20,7 @@ _FOLDS = 4
 
 class StackSpec(Spec):
     kind: Literal["stack"] = "stack"
-    head: AnyHeadSpec = LogisticSpec(c=1)
+    head: AnyHeadSpec = LogisticSpec(c=3)
     search: Search | None = None
 
     def fit(self, held: OutOfFold, trust: Floats, calibration: Calibration, seed: int) -> Stack:

@@ -23,7 +23,7 @@ def settle(recipe: "Recipe", data: Dataset, scheme: Scheme, seed: int) -> "Recip
     trials = Trials(data, scheme, seed)
     chosen = {path: best(tried)[0] for path, tried in trials.search(searched_learners(recipe)).items()}
     recipe = with_settings(recipe, chosen)
-    return _with_stacks(recipe, Workbench(data, trials.whole.trees, recipe.views, seed))
+    return _with_stacks(recipe, Workbench(data, trials.whole.trees, recipe.views, seed, scheme=scheme))
 
 
 def searched_learners(recipe: "Recipe") -> dict[str, Setting]:
