@@ -11,7 +11,7 @@ from patentcat.taxonomy.symbols import parse_codes, settle_codes
 TEXT_FIELDS = ("title", "abstract", "claims", "description")
 CODE_FIELDS = ("cpc", "ipc")
 _INPUT_FIELDS = frozenset(("id", *TEXT_FIELDS, *CODE_FIELDS, "labels", "label", "family"))
-_LISTS, _is_text = (list, tuple), str.__instancecheck__
+_LISTS, _NOT_NAMES, _is_text = (list, tuple), (list, tuple, dict, bool), str.__instancecheck__
 _NOT_WORD = re.compile(r"\W+")
 
 
@@ -91,6 +91,8 @@ def _text(fields: Mapping[str, Any], name: str) -> str:
 
 def _identifier(fields: Mapping[str, Any], name: str) -> str | None:
     value = fields.get(name)
+    if isinstance(value, _NOT_NAMES):
+        raise InputError(f"A patent's {name} must be text or a number, not {value!r:.40}.")
     return None if value is None or value == "" else str(value)
 
 

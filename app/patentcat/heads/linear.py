@@ -23,7 +23,7 @@ class Linear(Part):
     focus: Stored | None = None
     """If set, the sum is divided by `sqrt(1 + features**2 @ focus)`: a norm in which telling features count most."""
     knee: float = 0
-    """If set, scores grow as a logarithm past this size. 0 and 1 stay where they are."""
+    """See `bent`. 0 leaves the scores straight."""
 
     @classmethod
     def of(cls, weights: Floats, bias: Floats, focus: Floats | None = None) -> "Linear":
@@ -43,7 +43,7 @@ def _scores(
 ) -> Floats:
     classes = len(bias)
     out, sums = np.empty((len(starts) - 1, classes), np.float32), np.zeros(classes + LANES, np.float32)
-    zero, unit = _load(sums, 0), 1 / np.arcsinh(1 / knee)
+    zero = _load(sums, 0)
     for row in range(len(out)):
         own, own_columns = values[starts[row] : starts[row + 1]], columns[starts[row] : starts[row + 1]]
         for first in range(0, classes, LANES):
@@ -55,6 +55,15 @@ def _scores(
         for at in range(len(own) if len(focus) else 0):
             square += own[at] * own[at] * focus[own_columns[at]]
         for column in range(classes):
-            score = sums[column] / np.sqrt(square) + bias[column]
-            out[row, column] = np.arcsinh(np.float32(score / knee)) * unit if knee else score
-    return out
+            out[row, column] = sums[column] / np.sqrt(square) + bias[column]
+    return bent(out, knee)
+
+
+@kernel
+def bent(shares: Floats, knee: float) -> Floats:
+    """In place. Scores that estimate probabilities are fused as logits, so past the knee they grow as a logarithm."""
+    unit = 1 / np.arcsinh(1 / knee)
+    for row in range(len(shares) if knee else 0):
+        for column in range(shares.shape[1]):
+            shares[row, column] = np.arcsinh(np.float32(shares[row, column] / knee)) * unit
+    return shares

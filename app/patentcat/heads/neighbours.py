@@ -6,6 +6,7 @@ import numpy as np
 
 from patentcat.arrays import Floats
 from patentcat.heads.examples import Examples
+from patentcat.heads.linear import bent
 from patentcat.matrix import Matrix
 from patentcat.part import Part, Stored
 
@@ -16,6 +17,9 @@ class Neighbours(Part):
     targets: Stored
     """[example, class]"""
     k: int
+    sharpness: float = 0
+    """A vote falls as `exp(-sharpness * distance**2)`."""
+    knee: float = 0
 
     def scores(self, features: Matrix) -> Floats:
         """Examples that tie for the last places share them, since many patents have the same codes."""
@@ -24,5 +28,6 @@ class Neighbours(Part):
         nearer, tied = distances < last, distances == last
         places_left = (self.k - nearer.sum(axis=1, keepdims=True)) / tied.sum(axis=1, keepdims=True)
         votes = nearer + tied * places_left.astype(np.float32)
-        shares: Floats = votes @ self.targets / self.k
-        return shares
+        if self.sharpness:
+            votes *= np.exp(self.sharpness * (distances.min(axis=1, keepdims=True) - distances), dtype=np.float32)
+        return bent(votes @ self.targets / votes.sum(axis=1, keepdims=True), float(self.knee))

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from patentcat_training.heads.centroid import CentroidSpec
 from patentcat_training.heads.logistic import LogisticSpec
 from patentcat_training.heads.neighbours import NeighboursSpec
 from patentcat_training.heads.network import NetworkSpec
@@ -12,5 +13,6 @@ from patentcat_training.heads.ridge import RidgeSpec
 from patentcat_training.heads.svm import SvmSpec
 
 AnyHeadSpec = Annotated[
-    RidgeSpec | LogisticSpec | SvmSpec | NeighboursSpec | NetworkSpec | NeuralSpec, Field(discriminator="kind")
+    RidgeSpec | CentroidSpec | LogisticSpec | SvmSpec | NeighboursSpec | NetworkSpec | NeuralSpec,
+    Field(discriminator="kind"),
 ]

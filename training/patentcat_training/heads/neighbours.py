@@ -16,6 +16,10 @@ from patentcat_training.spec import Spec
 class NeighboursSpec(Spec):
     kind: Literal["neighbours"] = "neighbours"
     k: PositiveInt = 10
+    sharpness: float = Field(0, ge=0)
+    """A vote falls as `exp(-sharpness * distance**2)`. With 0, all k count alike."""
+    knee: float = Field(0, ge=0)
+    """As for ridge."""
     most_patents: int = Field(10_000, ge=1, le=50_000)
     """Every patent classified is compared with this many at most."""
 
@@ -23,7 +27,13 @@ class NeighboursSpec(Spec):
         self, features: Matrix, targets: Floats, subsets: Sequence[Ints], multi_label: bool, seed: int
     ) -> list[Neighbours | Linear]:
         return [
-            Neighbours(examples=examples_of(take(features, rows)), targets=targets[rows], k=min(self.k, len(rows)))
+            Neighbours(
+                examples=examples_of(take(features, rows)),
+                targets=targets[rows],
+                k=min(self.k, len(rows)),
+                sharpness=self.sharpness,
+                knee=self.knee / targets.shape[1] ** 0.5,
+            )
             if len(rows)
             else constant(features, targets, rows)
             for rows in (at_most(self.most_patents, targets, subset, seed) for subset in subsets)
