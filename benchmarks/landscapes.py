@@ -1,11 +1,12 @@
-"""The labelled sets, cut into their given folds."""
+"""The labelled sets, cut into their given folds, and the tables that benchmarks print."""
 
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from patentcat.patent import Patent
+from patentcat.taxonomy.scheme import Scheme
 
 DATA = Path("../shared/data")
 SETS = (
@@ -29,6 +30,14 @@ def read_set(path: Path) -> list[tuple[Patent, int]]:
     return [(Patent.from_fields(record), fold) for record, fold in zip(records, folds, strict=True)]
 
 
+def scheme_file(data: Path) -> Path:
+    return max(data.glob("scheme/CPCTitleList*.zip"))
+
+
+def read_scheme(data: Path) -> Scheme:
+    return Scheme.read(scheme_file(data))
+
+
 def splits(patents: list[tuple[Patent, int]], per_class: int | None = None, seed: int = 0) -> Iterator[Split]:
     """For each fold, the training patents and the fold's own. `per_class` keeps a random few of the former."""
     for held in sorted({fold for _, fold in patents}):
@@ -39,3 +48,11 @@ def splits(patents: list[tuple[Patent, int]], per_class: int | None = None, seed
                 by_class.setdefault(patent.labels, []).append(patent)
             train = [patent for own in by_class.values() for patent in own[:per_class]]
         yield train, [patent for patent, fold in patents if fold == held]
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print Markdown, a row as soon as it is measured."""
+    print(f"| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+    print()
