@@ -32,14 +32,23 @@ def test_the_examples_work(served):
     assert [result["label"] for result in [result, *results]] == ["imaging", "imaging", "implants_prostheses"]
 
 
-def test_generated_requests(served, tmp_path):
+# Left to chance, a model's name and a threshold are nearly always refused, and the body is never looked at.
+GOOD_OPTIONS = '[parameters]\n"query.model" = "biomedical"\n"query.threshold" = "0.5"\n'
+
+
+@pytest.mark.parametrize(
+    ("phases", "config"), [("examples,coverage", ""), ("fuzzing", GOOD_OPTIONS)], ids=["edges", "fuzz"]
+)
+def test_generated_requests(served, tmp_path, phases, config):
     """Two checks are left out. A patent can fit the schema and have nothing to classify, which is refused. A batch
     can hold a patent that does not fit it, which is answered with an error in that patent's place.
     """
-    options = "--seed 1 --max-examples 40 --generation-database none --no-color --phases examples,coverage,fuzzing"
+    (tmp_path / "schemathesis.toml").write_text(config)
+    before = len(served.events("request"))
+    options = f"--seed 1 --max-examples 40 --generation-database none --no-color --phases {phases}"
     checks = "--checks all --exclude-checks positive_data_acceptance,negative_data_rejection"
     command = [Path(sys.executable).with_name("schemathesis"), "run", SPEC, "--url", served.url]
     run = subprocess.run([*command, *options.split(), *checks.split()], capture_output=True, text=True, cwd=tmp_path)
     assert run.returncode == 0, run.stdout + run.stderr
-    answered = {(event["route"], event["status"]) for event in served.events("request")}
-    assert {("/classify", 200), ("/classify", 422), ("/batch", 200)} <= answered
+    answered = {(event["route"], event["status"]) for event in served.events("request")[before:]}
+    assert {("/classify", 200), ("/classify", 422), ("/batch", 200), ("/upload", 422)} <= answered

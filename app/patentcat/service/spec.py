@@ -22,6 +22,7 @@ _MEANINGS = {
     422: "The input cannot be used, or there is nothing in it to classify.",
     503: "The service is at capacity, or not ready.",
 }
+_NOT_HTTP = "The request is not valid HTTP, or its address is over 64 KiB."
 _DESCRIPTION = """Classify patents into your own categories, from their text and their CPC and IPC codes.
 
 Limits, past which the answer is a 413:
@@ -75,6 +76,7 @@ def describe_api(app: FastAPI, settings: ServiceSettings) -> dict[str, Any]:
         for operation in operations.values() if path not in PROBES else ():
             operation["security"] = [{"key": []}] + ([] if settings.api_key else [{}])
             own = operation["responses"]
+            own["400"] = {"description": _NOT_HTTP, "content": {"text/plain": {"schema": {"type": "string"}}}}
             added = refusals(401, 503, *[422] * ("422" in own))
             operation["responses"] = dict(sorted((own | {str(status): added[status] for status in added}).items()))
     return spec
