@@ -1,5 +1,6 @@
 """Work on a Dask cluster, which needs the `cluster` extra."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +14,8 @@ def connect(address: str) -> Iterator[Any]:
     require("cluster", "dask", "distributed")
     from distributed import Client
 
+    # Its log would print a traceback beside each error that we put into words.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     open_client: Any = Client
     try:
         client = open_client(address)

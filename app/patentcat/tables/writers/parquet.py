@@ -18,7 +18,8 @@ def encode(columns: Sequence[Column], block: Block) -> pa.RecordBatch:
 
 
 def write(stream: IO[bytes], columns: Sequence[Column], encoded: Iterable[pa.RecordBatch]) -> list[str]:
-    with pq.ParquetWriter(stream, _schema(columns)) as writer:
+    # Dictionaries and statistics of running text take half the time, and save nothing.
+    with pq.ParquetWriter(stream, _schema(columns), use_dictionary=False, write_statistics=False) as writer:
         group, size = [], 0
         for batch in encoded:
             group.append(batch)
