@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -15,6 +16,7 @@ from patentcat.views.words import Words, normalise, scan
 
 _FIRST_WORDS = 300
 _CHUNK = 2048
+_CODES_WEIGHT = 0.7
 
 
 class TermTable:
@@ -47,12 +49,12 @@ class TermTable:
     def vectors(self) -> "csr_array[np.float32]":
         """TF-IDF of words beside that of codes, in rows of length 1, without terms that only one patent has."""
         parts = []
-        for table in (self.words, self.codes):
+        for table, weight in (self.words, 1), (self.codes, _CODES_WEIGHT):
             counts = np.bincount(table.indices, minlength=table.shape[1])
             shared = table[:, counts > 1]
             shared.data *= np.log1p(len(self._patents) / counts[counts > 1])[shared.indices]
-            parts.append(_unit_rows(shared))
-        return _unit_rows(hstack([parts[0], parts[1] * np.float32(0.7)], format="csr"))
+            parts.append(_rows_of_length(weight, shared))
+        return _rows_of_length(1, hstack(parts, format="csr"))
 
     @cached_property
     def _by_word(self) -> "csr_array[np.float32]":
@@ -73,6 +75,6 @@ def _ones(columns: Ints, lengths: list[int], width: int) -> "csr_array[np.float3
     return table
 
 
-def _unit_rows(table: "csr_array[np.float32]") -> "csr_array[np.float32]":
-    table.data /= np.sqrt(table.power(2).sum(axis=1)).repeat(np.diff(table.indptr))
+def _rows_of_length(length: float, table: "csr_array[Any]") -> "csr_array[np.float32]":
+    table.data /= (np.sqrt(table.power(2).sum(axis=1)) / length).repeat(np.diff(table.indptr))
     return table

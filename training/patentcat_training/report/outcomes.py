@@ -51,7 +51,7 @@ class Outcomes:
         """
         missed, extra = self.truth & ~self.chosen, self.chosen & ~self.truth
         sides = [csr_array(np.column_stack([side, ~side.any(axis=1)]), dtype=np.int64) for side in (missed, extra)]
-        counts: Ints = (sides[0].T @ sides[1]).toarray()
+        counts: Ints = csr_array(sides[0].T @ sides[1]).toarray()
         np.fill_diagonal(counts, [*self.hits.sum(axis=0), (~(self.truth | self.chosen).any(axis=1)).sum()])
         return counts
 

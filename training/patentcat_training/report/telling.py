@@ -37,7 +37,8 @@ def _chips(
     """For each class, the terms with the highest G statistic among those more common inside it than outside."""
     has_any = np.diff(table.indptr) > 0
     members = members & has_any[:, None]
-    counts, totals, everyone = csr_array(members.T, dtype=np.float32) @ table, table.sum(axis=0), int(has_any.sum())
+    counts, everyone = csr_array(csr_array(members.T, dtype=np.float32) @ table), int(has_any.sum())
+    totals = np.bincount(table.indices, minlength=table.shape[1])
     for at, size in enumerate(members.sum(axis=0).tolist()):
         own = slice(*counts.indptr[at : at + 2])
         columns, inside = counts.indices[own], counts.data[own].astype(np.float64)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from patentcat.errors import InputError
-from patentcat.tables import cells, read
+from patentcat.tables import read
 from patentcat.tables.writers import Column, check_output, whole_file, write_table
 from patentcat_training.suggest.pool import Suggestion
 
-_FIELDS = ("id", "title", "abstract", "cpc", "ipc", "family", "claims", "description")
+_WIDTHS = {"id": 18, "title": 36, "abstract": 90, "cpc": 28, "ipc": 20, "family": 14, "claims": 0, "description": 0}
+"""The fields that are written. Claims and descriptions are not wrapped, or a row would fill the screen."""
 
 
 def check_sheet(path: Path, inputs: Sequence[Path]) -> None:
@@ -26,13 +27,16 @@ def check_sheet(path: Path, inputs: Sequence[Path]) -> None:
 def write_sheet(path: Path, suggestions: Sequence[Suggestion], classes: Sequence[str]) -> list[str]:
     """The guess has a column of its own, so that a row which nobody has read stays unlabelled. Returns notes."""
     patents, guesses, reasons = zip(*suggestions, strict=True)
-    fields = {name: [cells.shown(_cell(getattr(patent, name))) for patent in patents] for name in _FIELDS}
-    table = {Column("category", choices=tuple(classes)): [""] * len(patents), Column("guess"): list(guesses)}
-    table |= {Column(name): column for name, column in fields.items() if any(column)}
-    table[Column("why it was picked")] = list(reasons)
+    fields = {name: [_cell(getattr(patent, name)) for patent in patents] for name in _WIDTHS}
+    table = {
+        Column("category", choices=tuple(classes), width=24): [""] * len(patents),
+        Column("guess", width=24): list(guesses),
+    }
+    table |= {Column(name, width=_WIDTHS[name]): column for name, column in fields.items() if any(column)}
+    table[Column("why it was picked", width=40)] = list(reasons)
     with whole_file(path) as stream:
         return write_table(path, stream, list(table), [list(table.values())])
 
 
-def _cell(value: str | tuple[str, ...] | None) -> object:
-    return list(value) if isinstance(value, tuple) else value
+def _cell(value: str | tuple[str, ...] | None) -> str:
+    return "; ".join(value) if isinstance(value, tuple) else value or ""

@@ -1,0 +1,104 @@
+"""The routes that take a file. It lies in a private temporary folder until the answer is ready, and no longer."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
+
+from patentcat.errors import InputError
+from patentcat.service.analyst.shapes import ModelName, Uploaded, UploadForm, WorkbookForm, checked
+from patentcat.service.spec import refusals
+from patentcat.service.state import service_of
+
+if TYPE_CHECKING:
+    from patentcat.service.analyst.review import Review
+
+router = APIRouter()
+F = TypeVar("F", bound=UploadForm)
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_REFUSALS = refusals(404, 408, 409, 413, 422)
+_HOW_TO_SEND = "Send one export, as the field 'file' of a multipart form: curl -F file=@export.csv"
+_COLUMN_OPTION = re.compile(r"--column '?(\w+)=NAME'?")
+_NOT_IN_NAME = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
+_FILE = {
+    "type": "string",
+    "format": "binary",
+    "description": "An export in any format that `patentcat classify` reads. The end of its name tells which.",
+}
+
+
+def _takes(form: type[UploadForm]) -> dict[str, Any]:
+    """The routes read their forms themselves, once they have a place among the jobs."""
+    schema = form.model_json_schema()
+    schema |= {"properties": {"file": _FILE, **schema["properties"]}, "required": ["file"]}
+    return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}}
+
+
+@router.post("/upload", response_model=Uploaded, responses=_REFUSALS, openapi_extra=_takes(UploadForm))
+async def upload(request: Request, model: ModelName = "") -> Response:
+    """Classify the patents in an export file. Nothing is kept.
+
+    `PATENTCAT_MAX_UPLOAD_BYTES` limits the file both as sent and as unpacked, and `PATENTCAT_MAX_UPLOAD_ROWS` its rows.
+    """
+    answer = await _answer(request, model, UploadForm, lambda review, _: review.listing())
+    return Response(answer, media_type="application/json", headers={"Cache-Control": "no-store"})
+
+
+@router.post(
+    "/upload/workbook",
+    response_class=Response,
+    responses={200: {"content": {_WORKBOOK: {"schema": {"type": "string", "format": "binary"}}}}, **_REFUSALS},
+    openapi_extra=_takes(WorkbookForm),
+)
+async def workbook(request: Request, model: ModelName = "") -> Response:
+    """Give an export back as a workbook for `patentcat train`, with the model's categories and your corrections."""
+    answer = await _answer(
+        request, model, WorkbookForm, lambda review, form: review.workbook(form.corrections, form.only_checked)
+    )
+    headers = {"Content-Disposition": 'attachment; filename="labelled.xlsx"', "Cache-Control": "no-store"}
+    return Response(answer, media_type=_WORKBOOK, headers=headers)
+
+
+async def _answer(request: Request, reference: str, shape: type[F], work: Callable[["Review", F], bytes]) -> bytes:
+    service = service_of(request)
+    model, settings = await service.model(reference), service.settings
+    request.scope["logged"] = {"model": model.name, "version": model.version}
+
+    def job(file: UploadFile, form: F) -> bytes:
+        from patentcat.service.analyst.review import Review
+        from patentcat.tables.limits import Limits
+
+        limits = Limits(settings.max_upload_bytes, settings.max_upload_rows)
+        with tempfile.TemporaryDirectory(prefix="patentcat-") as folder:
+            path = Path(folder, _plain_name(file.filename or ""))
+            with path.open("wb") as copy:
+                shutil.copyfileobj(file.file, copy)
+            try:
+                return work(Review(path, form.columns(), limits, model, service.metrics.classified), form)
+            except InputError as error:
+                message = str(error).replace(folder + os.sep, "")
+                raise type(error)(_COLUMN_OPTION.sub(r"the field \1_column", message)) from None
+
+    with service.bulk.place():
+        try:
+            async with request.form(max_files=1, max_fields=20, max_part_size=settings.max_body_bytes) as given:
+                fields = dict(given)
+                if not isinstance(file := fields.pop("file", None), UploadFile):
+                    raise InputError(_HOW_TO_SEND)
+                return await service.bulk.run(lambda: job(file, checked(shape, fields)))
+        except HTTPException as error:
+            if error.status_code == 400:  # The form could not be parsed.
+                raise InputError(f"{error.detail} {_HOW_TO_SEND}") from None
+            raise
+
+
+def _plain_name(name: str) -> str:
+    """The end of the client's name for the file, as any file system takes it."""
+    return _NOT_IN_NAME.sub("_", re.split(r"[/\\]", name)[-1])[-60:].strip(". ") or "upload"
