@@ -6,9 +6,9 @@ import numpy as np
 from pydantic import Field, PositiveInt, model_validator
 
 from patentcat.matrix import as_rows
-from patentcat.patent import TEXT_FIELDS
+from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
 from patentcat.taxonomy.trees import LEVEL_BITS, SUBCLASS
-from patentcat.views.base import Batch, FieldName
+from patentcat.views.base import Batch, FieldName, pattern_of
 from patentcat.views.terms import CodeTerms, Terms, TextTerms
 from patentcat_training.spec import Spec
 from patentcat_training.workbench import Workbench
@@ -75,7 +75,9 @@ class TextSpec(_TermsSpec):
         return self
 
     def fit(self, bench: Workbench, key: str) -> Terms | None:
-        fields = tuple(name for name in self.fields if name in TEXT_FIELDS or bench.trees.scheme)
+        # A model that learned without codes, as where they are the target, must not read their titles later.
+        titles = bench.trees.scheme and (bench.whole.present & pattern_of(CODE_FIELDS)).any()
+        fields = tuple(name for name in self.fields if name in TEXT_FIELDS or titles)
         source = TextTerms(runs=self.words, characters=self.characters, limit=self.first_words)
         return self._fit(bench, key, source, fields) if fields else None
 
