@@ -23,6 +23,8 @@ from patentcat_training.thresholds import tune_thresholds
 from patentcat_training.workbench import TrainingBatch, Workbench
 
 FOLDS = 5
+_MANY_CLASSES = 100
+"""From here on the classes alone keep all cores busy, and two fits at once would only double the memory."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,8 @@ def train(
         progress(steps)
 
     # Threads work on whole folds; a BLAS with threads of its own would only fight them.
-    with threadpool_limits(1), ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as threads:
+    at_once = numba.config.NUMBA_NUM_THREADS if len(data.classes) < _MANY_CLASSES else 1
+    with threadpool_limits(1), ThreadPoolExecutor(at_once) as threads:
         final, tested = threads.submit(fit, data, recipe, scheme, seed, tick), threads.map(hold_out, folds)
         try:
             model, held_out = final.result(), [fold for fold in tested if fold]
