@@ -2,18 +2,28 @@ PYTHON ?= python3
 BIN := .venv/bin
 DATA ?= ../shared/data
 
-.PHONY: run test lint openapi starter
+.PHONY: run test test-deep test-wheel lint openapi starter
 
 run: .venv/installed
 	$(BIN)/patentcat serve
 
 test: .venv/installed-dev lint
-	$(BIN)/pytest
+	$(BIN)/pytest -m "not deep"
+
+# The neural learners' tests. This installs torch.
+test-deep: .venv/installed-dev
+	$(BIN)/pip install --quiet --editable '.[deep]' $(TORCH)
+	$(BIN)/pytest -m deep
+
+# Builds the wheel from the sdist, installs it afresh, and uses it outside the checkout.
+test-wheel: .venv/installed-dev
+	$(BIN)/python tests/try_wheel.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 openapi: .venv/installed
 	$(BIN)/python -m patentcat.service.spec > openapi/openapi.json
@@ -21,7 +31,7 @@ openapi: .venv/installed
 # Adds the next version of the starter model.
 starter: .venv/installed
 	$(BIN)/patentcat train $(DATA)/landscapes/biomedical.jsonl --name biomedical --models models \
-		--scheme none --about models/biomedical/ABOUT.md
+		--scheme none --no-report --about models/biomedical/ABOUT.md
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
@@ -31,5 +41,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev,encoder]'
+	$(BIN)/pip install --quiet --editable '.[dev,encoder,cluster]'
 	touch $@ .venv/installed

@@ -140,8 +140,9 @@ class Bench:
         marks = MultiLabelBinarizer().fit(patent.labels for patent, _ in self.set("solar_multilabel"))
         truth = marks.transform(patent.labels for _, held in cuts for patent in held)
         peer = make_pipeline(TfidfVectorizer(sublinear_tf=True), OneVsRestClassifier(LinearSVC(random_state=0)))
-        by_peer = [peer.fit(texts(a), marks.transform(p.labels for p in a)).predict(texts(b)) for a, b in cuts]
-        said = {"TF-IDF + SVM": np.vstack(by_peer)}
+        words = partial(map, lambda patent: annif_peer.annif_text(patent._asdict()))
+        by_peer = [peer.fit(words(a), marks.transform(p.labels for p in a)).predict(words(b)) for a, b in cuts]
+        said = {"TF-IDF + SVM, with the codes as words": np.vstack(by_peer)}
         for name in "default", "accurate":
             folds = predicted(Recipe.read(name), NO_SCHEME, cuts)
             said[f"`{name}`"] = marks.transform(labels for fold in folds for labels in fold.labels)

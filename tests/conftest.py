@@ -1,4 +1,5 @@
 import random
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,22 @@ def own_folders(tmp_path_factory):
         patch.setattr("platformdirs.user_data_path", lambda name: home / "data" / name)
         patch.setattr("platformdirs.user_cache_path", lambda name: home / "cache" / name)
         yield
+
+
+@pytest.fixture(scope="session")
+def scheme_file(tmp_path_factory):
+    """A title list in the publisher's format, with made-up titles and hierarchy, for the topics' subclasses."""
+    lines = []
+    for words, subclass, groups in TOPICS.values():
+        words = words.split()
+        lines += [f"{subclass[:1]}\t\tSECTION", f"{subclass[:3]}\t\tCLASS", f"{subclass}\t\t{words[0].upper()}"]
+        for group, word in zip(groups, words[1:], strict=False):
+            lines.append(f"{subclass}{group}/00\t0\t{word} (see A01B1/00 (hoes))")
+            lines += [f"{subclass}{group}/{n:02}\t{1 + n // 2 % 3}\t{{{words[n % 7]}}} parts" for n in range(6, 30, 2)]
+    path = tmp_path_factory.mktemp("scheme") / "CPCTitleList202001.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("cpc-section.txt", "\n".join(lines))
+    return path
 
 
 @pytest.fixture(scope="session")

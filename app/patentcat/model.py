@@ -56,7 +56,7 @@ class Model(Part):
         """A result for each patent, in order. One with nothing to classify gets `id` and `error` instead."""
         if isinstance(patents, Mapping | Patent | str):
             raise InputError("classify takes a list of patents. For one patent, write classify([patent]).")
-        records = [patent if isinstance(patent, Patent) else Patent.from_fields(patent) for patent in patents]
+        records = list(map(_record, patents))
         return self.predict(records, breakdown=breakdown, explain=explain, thresholds=thresholds).results(top_k)
 
     def predict(
@@ -130,6 +130,14 @@ class Model(Part):
                 raise InputError(f"The threshold for {name!r} must be from 0 to 1, not {value}.")
             thresholds[self.classes.index(name)] = value
         return thresholds
+
+
+def _record(patent: Patent | Mapping[str, Any]) -> Patent:
+    if isinstance(patent, Patent):
+        return patent
+    if not isinstance(patent, dict | Mapping):
+        raise InputError(f"A patent must be a mapping such as {{'title': ...}}, not {patent!r:.40}.")
+    return Patent.from_fields(patent)
 
 
 def pack_codes(symbols: Iterable[str], scheme: Scheme) -> Array:
