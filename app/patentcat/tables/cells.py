@@ -21,17 +21,17 @@ _INLINE_TAG = re.compile(rf"</?(?:su[bp]|[biu]|em|strong|span|font|smallcaps){_A
 # A tag's attributes all have values, which tells it from "x<y and z>w".
 _TAG = re.compile(rf"</?[A-Za-z][\w:-]*+{_ATTRIBUTES}|<\?[^<>]*\?>|<!--[^<>]*-->")
 _ENTITY = re.compile(r"&#?\w{1,10};")
+# Orbit's (US20170285738), field numbers and language tags.
+_PREFIX = re.compile(r"\([A-Z]{2,4}\d[\w/-]{3,}\)\s+|\(5[47]\)\s*|\[[A-Z]{2}\]\s*")
 _VENDOR_WORDING = re.compile(
-    r"""^\( [A-Z]{2} [A-Z]{0,2} \d[\w/-]{3,} \) \s+            # Orbit: (US20170285738)
-      | ^\(5[47]\) | ^\[[A-Z]{2}\]                             # field numbers and language tags
-      | 【[^【】]{1,12}】 | （修正有）                          # Japanese headings
+    r"""【[^【】]{1,12}】 | （修正有）                          # Japanese headings
       | \b(?: NOVELTY | USE | ADVANTAGE | DETAILED\ DESCRIPTION | DESCRIPTION\ OF\ DRAWING\(S\) )\ -\s
       | \b(?: PROBLEM\ TO\ BE\ SOLVED | SOLUTION | PURPOSE | CONSTITUTION | SELECTED\ DRAWING ):
       | \bCOPYRIGHT:?\ (?:\(C\)|KIPO) .{0,30}$""",
     re.VERBOSE,
 )
-_WORDING_STARTS = ("(", "[", "【", "NOVELTY", "PROBLEM", "PURPOSE")
-_ODD_STARTS = ("'", *_WORDING_STARTS)
+_WORDING_STARTS = ("【", "NOVELTY", "PROBLEM", "PURPOSE")
+_ODD_STARTS = ("'", "(", "[", *_WORDING_STARTS)
 _NEXT_NUMBER = re.compile(r"(?:[\n\r;|]|,\s*(?=[A-Z]{2}))\s*")
 _NUMBER_START = re.compile(r"[^\W\d_]{2}\W?[A-Z]{0,2}\d")
 _DATED = re.compile(r"\s+(?:[A-Z]\d?\s+)?\d{4}-\d\d-\d\d.*")
@@ -105,7 +105,9 @@ def text(value: Any, headings: bool = False) -> str:
     cell = without_markup(plain(value) if type(value) is str else "\n".join(strings(value)))
     if "\r" in cell:
         cell = cell.replace("\r\n", "\n").replace("\r", "\n")
-    if cell.startswith(_WORDING_STARTS) and not headings:
+    if prefix := _PREFIX.match(cell):
+        cell = cell[prefix.end() :]
+    if not headings and (cell.startswith(_WORDING_STARTS) or (prefix and ("【" in cell or "COPYRIGHT" in cell))):
         cell = _VENDOR_WORDING.sub("", cell).strip()
     return cell
 
