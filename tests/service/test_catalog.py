@@ -121,6 +121,26 @@ def test_a_second_model_does_not_break_the_default(catalog, energy_store, model)
         restarted.fetch(None)
 
 
+def test_no_other_model_stands_in_for_a_lost_default(catalog, energy_store, model):
+    shutil.rmtree(energy_store.root / "energy")
+    catalog.refresh()
+    assert not catalog.ready
+    with pytest.raises(UnknownModelError):
+        catalog.fetch(None)
+    energy_store.publish(model)
+    assert serving(catalog, None) == 1
+    assert catalog.ready
+
+
+def test_a_first_model_takes_over_from_the_starter(tmp_path, model):
+    catalog = Catalog(Store(tmp_path), 1)
+    catalog.refresh()
+    assert catalog.find(None).model.name == "biomedical"
+    catalog.store.publish(model)
+    catalog.refresh()
+    assert catalog.find(None).model.name == "energy"
+
+
 def test_not_ready_without_the_default_model(tmp_path, model):
     catalog = Catalog(Store(tmp_path, "energy"), 1)
     catalog.refresh()

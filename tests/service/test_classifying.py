@@ -137,6 +137,7 @@ def test_batches_with_nothing_good(client):
         ({"max_text": 10}, "/classify", {"title": "語" * 10}, {"title": "x" * 5, "claims": "x" * 6}),
         ({"max_codes": 2}, "/classify", {"cpc": "A61B;A61F;A61F"}, {"cpc": "A61B;A61F", "ipc": ["H02S"]}),
         ({"max_codes": 2}, "/classify", {"cpc": "A61B"}, {"cpc": "?" * 500}),
+        ({"max_codes": 2}, "/classify", {"cpc": ["A61B"] * 2}, {"cpc": ["A61B"] * 3}),
         ({"max_batch": 2}, "/batch", {"patents": [WIND] * 2}, {"patents": [WIND] * 3}),
         ({"max_explained": 2}, "/batch?explain=1", {"patents": [WIND] * 2}, {"patents": [WIND] * 3}),
         ({"max_probabilities": 4}, "/batch?top_k=2&breakdown=0", {"patents": [WIND] * 2}, {"patents": [WIND] * 3}),

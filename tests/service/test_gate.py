@@ -120,7 +120,7 @@ def in_one_loop(talk, **settings):
     async def run():
         transport = httpx2.ASGITransport(create_app(ServiceSettings(**settings)))
         async with httpx2.AsyncClient(transport=transport, base_url="http://test") as client:
-            assert (await client.post("/classify", json=PATENT)).status_code == 200
+            assert (await client.post("/classify?model=energy", json=PATENT)).status_code == 200
             await asyncio.sleep(0)
             return await talk(client)
 
@@ -129,9 +129,9 @@ def in_one_loop(talk, **settings):
 
 def test_a_crowd_of_small_requests_is_turned_away(energy_store):
     async def crowd(client):
-        requests = [client.post("/classify", json=PATENT) for _ in range(8)]
+        requests = [client.post("/classify?model=energy", json=PATENT) for _ in range(8)]
         first = await asyncio.gather(*requests, client.get("/health"))
-        return [response.status_code for response in [*first, await client.post("/classify", json=PATENT)]]
+        return [response.status_code for response in [*first, await client.post("/classify?model=energy", json=PATENT)]]
 
     assert in_one_loop(crowd, models=energy_store.root, max_requests=5) == [200] * 5 + [503] * 3 + [200, 200]
 

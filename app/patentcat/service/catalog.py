@@ -31,9 +31,10 @@ class Catalog:
         self.store, self._most, self._shared = store, most, shared
         self.ready = False
         self.default = ""
-        """The reference for requests that give none. Empty until it has been loaded, and where there is none."""
+        """The reference for requests that give none. Empty at first, and where there is none."""
         self._serving: dict[str, Loaded] = {}
         self._faults: dict[tuple[str, int], _Fault] = {}
+        self._unusable: set[str] = set()
         self._said: dict[str, str] = {}
         self._changing = threading.Lock()
 
@@ -78,32 +79,39 @@ class Catalog:
 
     def refresh(self) -> None:
         """Follow new versions, pins and removals, and load new names while there is room."""
-        needs_default = self._follow_default()
-        for reference in dict.fromkeys([self.default, *self._serving.copy(), *self.store.names()]):
-            if reference in self._serving or (reference and len(self._held()) < self._most):
+        self._choose_default()
+        default = self.default
+        # The default comes first. It waits for a request only if it was unloaded to make room.
+        if default and (default in self._serving or default in self._unusable or not self.ready):
+            self._follow(default)
+        for reference in dict.fromkeys([*self._serving.copy(), *self.store.names()]):
+            self._update_ready()
+            if reference != default and (reference in self._serving or len(self._held()) < self._most):
                 self._follow(reference)
-            was_ready, self.ready = self.ready, bool(self.default if needs_default else self._serving)
-            if self.ready and not was_ready:
-                log("info", "ready", message="Ready.")
+        self._update_ready()
         with self._changing:
             for (name, version), fault in self._faults.copy().items():
                 folder = self.store.folder(name, version)
                 if not folder.exists() or stamp_of(folder) != fault.stamp:
                     del self._faults[name, version]
 
-    def _follow_default(self) -> bool:
-        """False where there are several models, so that requests must name one."""
+    def _choose_default(self) -> None:
+        """Once one of the user's models is the default, it stays so: their clients must never get another's classes."""
+        settled = self.default not in ("", STARTER)
         try:
             wanted = self.store.default_model()
         except InputError as error:
-            # Training a second model must not break the clients of the first.
-            if self.default == STARTER:
-                self.default = ""
-            self._say("", f"For a default model that lasts past a restart: {error}" if self.default else str(error))
-            return bool(self.default)
-        if wanted != self.default and self._follow(wanted):
-            self.default = wanted
-        return True
+            self.default = self.default if settled else ""
+            self._say("", f"The default is {self.default} until a restart. {error}" if settled else str(error))
+        else:
+            if not self.default or (not settled and wanted != self.default and self._follow(wanted)):
+                self.default = wanted
+
+    def _update_ready(self) -> None:
+        was_ready = self.ready
+        self.ready = self.default not in self._unusable if self.default else bool(self._serving)
+        if self.ready and not was_ready:
+            log("info", "ready", message="Ready.")
 
     def _follow(self, reference: str) -> bool:
         """Whether the reference leads to a model."""
@@ -115,10 +123,13 @@ class Catalog:
                 self._say(reference, str(error))
                 if isinstance(error, UnknownModelError):
                     self._serving.pop(reference, None)
-                    self.default = "" if reference == self.default else self.default
             else:
                 self._said.pop(reference, None)
-            return reference in self._serving
+            if reference in self._serving:
+                self._unusable.discard(reference)
+                return True
+            self._unusable.add(reference)
+            return False
 
     def _serve(self, reference: str, used: float) -> Loaded:
         name, versions = self.candidates(reference)

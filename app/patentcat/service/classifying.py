@@ -98,7 +98,9 @@ class Classifying(NamedTuple):
         most_codes, most_text = self.limits.max_codes, self.limits.max_text
         if sum(len(text) for name in TEXT_FIELDS if isinstance(text := fields.get(name), str)) > most_text:
             raise past_limit("The patent has too many characters of text", most_text, "max_text")
-        if sum(len(_encode(fields.get(name))) for name in CODE_FIELDS) <= most_codes * _CHARACTERS_A_CODE:
+        given = [fields.get(name) for name in CODE_FIELDS]
+        listed = sum(len(codes) for codes in given if isinstance(codes, list))
+        if listed <= most_codes and len(_encode(given)) <= most_codes * _CHARACTERS_A_CODE:
             patent = Patent.from_fields(fields)
             if len(patent.cpc) + len(patent.ipc) <= most_codes:
                 return patent

@@ -66,6 +66,7 @@ def describe_api(app: FastAPI, settings: ServiceSettings) -> dict[str, Any]:
     for name in TEXT_FIELDS:
         shapes["Patent"]["properties"][name]["anyOf"][0]["maxLength"] = settings.max_text
     for name in CODE_FIELDS:
+        shapes["Patent"]["properties"][name]["anyOf"][0]["maxItems"] = settings.max_codes
         shapes["Patent"]["properties"][name]["description"] += f" At most {settings.max_codes:,} codes in all."
     for name in "HTTPValidationError", "ValidationError":
         shapes.pop(name, None)
