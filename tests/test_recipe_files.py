@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from patentcat.errors import InputError
@@ -33,3 +36,14 @@ def test_false_takes_away_what_was_inherited(tmp_path):
 def test_a_recipe_survives_being_written(name, tmp_path):
     (tmp_path / f"{name}.toml").write_text(Recipe.read(name).as_toml())
     assert Recipe.read(tmp_path / f"{name}.toml") == Recipe.read(name)
+
+
+def test_the_reference_has_working_examples_and_every_setting(tmp_path):
+    docs = Path(__file__).parents[1] / "docs"
+    reference = (docs / "recipes.md").read_text("utf-8")
+    for example in re.findall(r"```toml\n(.*?)```", reference, re.DOTALL):
+        (tmp_path / "own.toml").write_text(example)
+        assert Recipe.read(tmp_path / "own.toml").leaves()
+    named = set(re.findall(r"[\w-]+", reference + (docs / "deep.md").read_text("utf-8")))
+    settings = {key for part in Recipe.model_json_schema()["$defs"].values() for key in part["properties"]}
+    assert settings - named == set()

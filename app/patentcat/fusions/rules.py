@@ -24,9 +24,7 @@ class Rule(Tempered):
 
     def _log_support(self, beliefs: Floats, known: Bools, weights: Floats) -> Floats:
         if self.rule == "vote":
-            votes = beliefs > 0.5 if self.multi_label else beliefs == beliefs.max(axis=2, keepdims=True)
-            # Less than any one vote, the mean probability settles ties and ranks the classes that got none.
-            return np.log(weighted_mean(votes + beliefs * (self.weights.min() / self.weights.sum()), weights))
+            return np.log(self._poll(beliefs, weights))
         if self.rule == "product":
             return weighted_mean(np.log(beliefs), weights)
         if self.rule in ("mean", "sum"):
@@ -35,3 +33,13 @@ class Rule(Tempered):
         places = {"min": [0 * count], "max": [count - 1], "median": [(count - 1) // 2, count // 2]}[self.rule]
         support: Floats = np.log(ordered[places, np.arange(len(count))].mean(axis=0))
         return support
+
+    def _poll(self, beliefs: Floats, weights: Floats) -> Floats:
+        votes = beliefs > 0.5 if self.multi_label else beliefs == beliefs.max(axis=2, keepdims=True)
+        # Less than any one vote, the mean probability settles ties and ranks the classes that got none.
+        mean = weighted_mean(beliefs, weights)
+        shares: Floats = weighted_mean(votes.astype(float), weights) + mean * (self.weights.min() / self.weights.sum())
+        if self.multi_label:
+            return shares
+        # A count says little of how sure to be. So it only ranks, and the nth class gets the nth largest mean.
+        return np.take_along_axis(np.sort(mean, axis=1), shares.argsort(axis=1).argsort(axis=1), axis=1)
