@@ -77,6 +77,7 @@ def test_bad_options(client, query, status, words):
         (b'{"title": "  ", "cpc": "??"}', "could not read the code"),
         (b'{"titel": "Panel"}', "Did you mean 'title'?"),
         (b'{"title": 5}', "must be text"),
+        (b'{"id": {"a": 1}, "title": "Panel"}', "id must be"),
         (b'{"patents": []}', "/batch"),
         (b"", "JSON object"),
         (b"[1]", "JSON object"),

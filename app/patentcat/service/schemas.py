@@ -1,6 +1,6 @@
 """The shapes of requests and answers, for the OpenAPI file.
 
-`Patent.from_fields` checks patents and `Predictions.results` writes results; contract tests hold both to these.
+`reading` checks patents and `Predictions.results` writes results; contract tests hold both to these.
 """
 
 from typing import Any

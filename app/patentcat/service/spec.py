@@ -1,4 +1,4 @@
-"""The OpenAPI description: what FastAPI finds in the routes, plus what the gate and `classifying` enforce."""
+"""The OpenAPI description: what FastAPI finds in the routes, plus what the gate and `reading` enforce."""
 
 import json
 from typing import Any
