@@ -7,7 +7,7 @@ import numpy as np
 from typing_extensions import TypedDict
 
 from patentcat.arrays import Floats
-from patentcat.matrix import repeat_row
+from patentcat.matrix import take
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.taxonomy.scheme import installed_scheme
 from patentcat.views.base import Batch, Features, View, pattern_of
@@ -100,7 +100,7 @@ class _Variants(Batch):
         matrix, known = self._whole.features(view)
         if view.pattern & self._changed and known[0] and not view.slow:
             return lambda: Features(view.features(self).matrix, known.repeat(len(self)))
-        return lambda: Features(repeat_row(matrix, len(self)), known.repeat(len(self)))
+        return lambda: Features(take(matrix, np.zeros(len(self), np.int64)), known.repeat(len(self)))
 
 
 def _without_words(patent: Patent, texts: dict[str, str]) -> dict[str, Patent]:

@@ -50,12 +50,23 @@ def as_scipy(matrix: Matrix) -> "csr_array[np.float32] | Floats":
     return csr_array(parts, shape=(len(matrix.starts) - 1, matrix.width))
 
 
-def repeat_row(matrix: Matrix, times: int) -> Matrix:
-    """Of a matrix of one row."""
+def take(matrix: Matrix, rows: Ints) -> Matrix:
     if not isinstance(matrix, Rows):
-        return matrix.repeat(times, axis=0)
-    starts = np.arange(times + 1) * len(matrix.values)
-    return Rows(np.tile(matrix.values, times), np.tile(matrix.columns, times), starts, matrix.width)
+        return matrix[rows]
+    return Rows(*_take(*matrix[:3], rows.astype(np.int64)), matrix.width)
+
+
+@kernel
+def _take(values: Floats, columns: Ints, starts: Ints, rows: Ints) -> tuple[Floats, Ints, Ints]:
+    places = np.zeros(len(rows) + 1, np.int64)
+    for at, row in enumerate(rows):
+        places[at + 1] = places[at] + starts[row + 1] - starts[row]
+    own, own_columns = np.empty(places[-1], values.dtype), np.empty(places[-1], columns.dtype)
+    for at, row in enumerate(rows):
+        for step in range(places[at + 1] - places[at]):
+            to, source = np.uint64(places[at] + step), np.uint64(starts[row] + step)
+            own[to], own_columns[to] = values[source], columns[source]
+    return own, own_columns, places
 
 
 def side_by_side(matrices: Sequence[Matrix], scales: Sequence[float]) -> Matrix:

@@ -1,3 +1,3 @@
-from patentcat_cli.main import main
+from patentcat_cli.main import command
 
-raise SystemExit(main())
+raise SystemExit(command())

@@ -1,6 +1,7 @@
 """The entry point. Only the module of the command that is run gets imported."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -45,3 +46,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         note(*f"patentcat: {message}".split("\n"))
         return 1
     return 0
+
+
+def command() -> int:
+    """`main` as a whole process. Patents make many objects and few cycles, so garbage is looked for seldom."""
+    gc.set_threshold(100_000, 20, 20)
+    status = main()
+    gc.freeze()  # So that no last collection delays the exit.
+    return status

@@ -7,8 +7,8 @@ import numpy as np
 from patentcat.arrays import Ints
 from patentcat_training.dataset import Dataset
 
-ENOUGH_HELD_OUT = 2500
-"""Once this many patents have been held out, further folds would add time and little precision."""
+ENOUGH_HELD_OUT = 1000
+"""Once this many patents have been held out, further folds would add time and nothing to a fusion's few weights."""
 
 
 class Fold(NamedTuple):

@@ -23,6 +23,8 @@ from patentcat_training.thresholds import tune_thresholds
 from patentcat_training.workbench import TrainingBatch, Workbench
 
 FOLDS = 5
+_ENOUGH_TESTED = 2500
+"""With this many patents held out, an accuracy is known to within two points, and no further fold is fitted."""
 _MANY_CLASSES = 100
 """From here on the classes alone keep all cores busy, and two fits at once would only double the memory."""
 
@@ -44,7 +46,7 @@ def train(
     progress: Callable[[int], object] = lambda total: None,
 ) -> Trained:
     """`progress` is called after each step, with the number of steps in all."""
-    folds = split(data, np.arange(len(data)), FOLDS, seed)
+    folds = split(data, np.arange(len(data)), FOLDS, seed, enough=_ENOUGH_TESTED)
     steps = (len(folds) + 1) * (len(recipe.leaves()) + 1)
 
     def hold_out(fold: Fold) -> Predictions | None:

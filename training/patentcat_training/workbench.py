@@ -9,6 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from patentcat.arrays import Floats, Ints
+from patentcat.matrix import take
 from patentcat.patent import Patent
 from patentcat.taxonomy.prototypes import Costs, EditDistances
 from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
@@ -70,15 +71,30 @@ class Workbench:
         return _Masked(self, rows, pattern)
 
     def features(self, view: View, rows: Ints, pattern: int) -> Features:
-        pattern &= view.pattern
-        key = (view.key, rows.tobytes(), pattern)
+        hidden = view.pattern & ~pattern & self._filled
+        key = (view.key, rows.tobytes(), hidden)
         if key not in self._kept:
-            blank = {name: Patent._field_defaults[name] for name in view.fields if not FIELD_BITS[name] & pattern}
-            patents = [self.data.patents[row] for row in rows]
-            batch = TrainingBatch([p._replace(**blank) for p in patents] if blank else patents, self.trees)
-            self._kept[key] = view.features(batch)
+            if hidden:
+                self._kept[key] = view.features(self._without(hidden, rows))
+            else:
+                matrix, known = self.whole.features(view)
+                self._kept[key] = Features(take(matrix, rows), known[rows])
         features: Features = self._kept[key]
         return features
+
+    @cached_property
+    def _filled(self) -> int:
+        return int(np.bitwise_or.reduce(self.whole.present))
+
+    def _without(self, hidden: int, rows: Ints) -> Batch:
+        def blanked() -> Batch:
+            columns = list(zip(*(self.data.patents[row] for row in rows.tolist()), strict=True))
+            for at, name in enumerate(Patent._fields):
+                if FIELD_BITS.get(name, 0) & hidden:
+                    columns[at] = (Patent._field_defaults[name],) * len(rows)
+            return TrainingBatch(list(map(Patent, *columns)), self.trees)
+
+        return self.whole.once(("without", hidden, rows.tobytes()), blanked)
 
 
 class _Masked(Batch):
