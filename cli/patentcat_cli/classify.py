@@ -1,7 +1,6 @@
 """Classify the patents in export files."""
 
 import argparse
-import gc
 import math
 import signal
 from collections.abc import Iterator
@@ -81,7 +80,7 @@ def run(args: argparse.Namespace) -> None:
         "breakdown": not args.no_breakdown,
         "thresholds": thresholds or None,
     }
-    with _cleaning_up_when_stopped(), _collecting_seldom(), progress_bar() as progress:
+    with _cleaning_up_when_stopped(), progress_bar() as progress:
         if reader:
             summary = sort_patents(reader, model, args.output, workers=args.workers, progress=progress, **options)
         else:
@@ -106,17 +105,6 @@ def _cleaning_up_when_stopped() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGTERM, earlier)
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """A batch makes thousands of lists and no cycles. By default, each would set off several searches for garbage."""
-    earlier = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*earlier)
 
 
 def _show(summary: "Summary", *, with_examples: bool) -> None:

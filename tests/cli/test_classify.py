@@ -54,7 +54,7 @@ def test_options_reach_the_results(classify, tmp_path):
         ("in.csv -o in.csv", "never replaced"),
         ("in.csv --column title=Inhalt --model enrgy", "Did you mean 'energy'"),
         ("in.csv --column title=Inhalt --threshold wnd=0.5 -o out.csv", "Did you mean 'wind'"),
-        ("in.csv --scheduler tcp://127.0.0.1:1", "name the folder"),
+        ("in.csv --scheduler inproc://none", "name the folder"),
     ],
 )
 def test_mistakes_get_a_message_and_change_nothing(classify, tmp_path, words, message):

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,6 +18,7 @@ from patentcat.tables import Reader
 from patentcat.tables.sorting import sort_patents
 from patentcat_cli.main import main
 
+dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
 
 
@@ -123,3 +125,11 @@ def test_the_command(client, inputs, model, tmp_path, monkeypatch, capsys):
     assert main(["classify", *names, "--scheduler", client.scheduler.address, "-o", "out.jsonl"]) == 0
     assert "Classified 6 of 6" in capsys.readouterr().err
     assert json.loads((tmp_path / "out.jsonl" / "_job.json").read_text())["model"].startswith("energy@1 ")
+
+
+def test_a_scheduler_that_does_not_answer(inputs, model, tmp_path):
+    with socket.socket() as deaf, dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}):
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(PatentcatError, match="No Dask scheduler answers"):
+            sort_on_cluster(f"tcp://127.0.0.1:{deaf.getsockname()[1]}", inputs(1, 3), model, tmp_path / "out.csv")
+    assert not (tmp_path / "out.csv").exists()

@@ -6,6 +6,8 @@ Names that start with `_` or `.` are bookkeeping, which readers of such folders 
 import hashlib
 import json
 import os
+import secrets
+import shutil
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -16,7 +18,7 @@ from patentcat.tables.audit import listed
 from patentcat.tables.summary import Summary
 from patentcat.tables.writers import whole_file
 
-_JOB, _RECEIPTS, _SUCCESS = "_job.json", "_receipts", "_SUCCESS"
+_JOB, _RECEIPTS, _SCRATCH, _SUCCESS = "_job.json", "_receipts", ".scratch", "_SUCCESS"
 
 
 class Part(NamedTuple):
@@ -74,10 +76,18 @@ def open_parts(folder: Path, inputs: Sequence[Path], job: Mapping[str, Any]) -> 
     return parts
 
 
+def scratch_folder(folder: Path) -> Path:
+    """A new folder that the workers can see, which lasts until the job is complete."""
+    scratch = folder.resolve() / _SCRATCH / secrets.token_hex(4)
+    scratch.mkdir(parents=True)
+    return scratch
+
+
 def close_parts(folder: Path) -> None:
     """Clear away what killed workers left, and mark the folder as complete."""
     for leftover in folder.rglob(".*.part"):
         leftover.unlink(missing_ok=True)
+    shutil.rmtree(folder / _SCRATCH, ignore_errors=True)
     (folder / _SUCCESS).touch()
 
 

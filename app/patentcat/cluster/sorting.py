@@ -1,7 +1,6 @@
 """Classifies many files on a Dask cluster: a task and a result part for each."""
 
 import hashlib
-import pickle
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError
 from functools import lru_cache
@@ -9,11 +8,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from patentcat.bundle import read_bundle, write_bundle
 from patentcat.cluster import connect
-from patentcat.cluster.parts import Part, checksum_of, close_parts, open_parts
+from patentcat.cluster.parts import Part, checksum_of, close_parts, open_parts, scratch_folder
 from patentcat.errors import InputError, PatentcatError
 from patentcat.model import Model
-from patentcat.tables.parallel import pickled
 from patentcat.tables.reader import Columns, Reader
 from patentcat.tables.sorting import OUTPUT_FORMATS, sort_patents
 from patentcat.tables.summary import Summary
@@ -35,21 +34,22 @@ def sort_on_cluster(
 ) -> Summary:
     """Fill `folder` with the parts that it lacks. `options` are those of `sort_patents`.
 
-    Workers must see the inputs and the folder under the same paths. They are sent the model.
+    Workers must see the inputs and the folder under the same paths.
     """
     if folder.suffix.lower() not in OUTPUT_FORMATS:
         raise InputError(f"The name of the folder {folder} gives the parts' format: {', '.join(OUTPUT_FORMATS)}.")
+    setup = _setup()
+    job = {"model": _identity(model), "choice of columns": columns or {}, "set of options": options, **setup}
     with connect(address) as client:
         from distributed import KilledWorker, as_completed
 
-        setup = _setup()
-        job = {"model": _identity(model), "choice of columns": columns or {}, "set of options": options, **setup}
         parts = open_parts(folder, inputs, job)
+        # As data in Dask's graph, the model would draw every task to the one worker that holds it.
+        bundle = scratch_folder(folder)
+        write_bundle(model, bundle)
         if not client.nthreads():
             tell("Waiting for a worker to join the cluster.")
-        # In the graph, unlike scattered data, the model outlives the loss of any worker.
-        sent = client.submit(bytes, pickled(model), pure=False)
-        tasks = client.map(_sort_part, parts, packed=sent, setup=setup, columns=columns, options=options, pure=False)
+        tasks = client.map(_sort_part, parts, bundle=bundle, setup=setup, columns=columns, options=options, pure=False)
         sources = dict(zip(tasks, inputs, strict=True))
         summary, failures, kept = Summary(), [], 0
         finishing: Any = as_completed
@@ -90,7 +90,7 @@ def _setup() -> dict[str, str | None]:
 
 
 def _sort_part(
-    part: Part, packed: bytes, setup: Mapping[str, str | None], columns: Columns | None, options: Mapping[str, Any]
+    part: Part, bundle: Path, setup: Mapping[str, str | None], columns: Columns | None, options: Mapping[str, Any]
 ) -> tuple[Summary, bool]:
     """On a worker: the part's summary, and whether it was there already."""
     if differing := [name for name, value in _setup().items() if value != setup[name]]:
@@ -100,7 +100,7 @@ def _sort_part(
     checksum = checksum_of(part.source)
     if earlier := part.finished(checksum):
         return earlier, True
-    summary = sort_patents(Reader(part.source, columns=columns), _unpacked(packed), part.path, **options)
+    summary = sort_patents(Reader(part.source, columns=columns), _model_in(bundle), part.path, **options)
     if checksum_of(part.source) != checksum:
         part.remove()
         raise InputError(f"{part.source} changed while it was read.")
@@ -109,6 +109,5 @@ def _sort_part(
 
 
 @lru_cache(maxsize=1)
-def _unpacked(packed: bytes) -> Model:
-    model: Model = pickle.loads(packed)
-    return model
+def _model_in(bundle: Path) -> Model:
+    return read_bundle(bundle)

@@ -32,7 +32,7 @@ def in_order(job: Callable[..., R], tasks: Iterator[tuple[Any, ...]], workers: i
     import multiprocessing
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
-    given = job if _FORKS else pickled(job)
+    given = job if _FORKS else _pickled(job)
     # Done here, the first task loads or compiles the kernels once for all workers.
     yield job(*first.pop(0))
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork" if _FORKS else "spawn"), _start, (given,))
@@ -50,7 +50,7 @@ def in_order(job: Callable[..., R], tasks: Iterator[tuple[Any, ...]], workers: i
         pool.shutdown(cancel_futures=True)
 
 
-def pickled(value: object) -> bytes:
+def _pickled(value: object) -> bytes:
     """For another process. A model's parts go as their fields alone, without the tables that they have built."""
     from patentcat.part import Part
 
