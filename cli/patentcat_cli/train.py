@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from patentcat.errors import BundleError
 from patentcat_cli.inputs import add_input_options
 from patentcat_cli.labelled import read_dataset
 from patentcat_cli.options import add_models_option, add_training_options, chosen_scheme, open_store
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from patentcat.store import check_name
+    from patentcat_cli.display import note
     from patentcat_cli.score_tables import print_scores
     from patentcat_cli.steps import steps
     from patentcat_cli.workers import workers
@@ -55,6 +57,11 @@ def run(args: argparse.Namespace) -> None:
     print(f"Cross-validated, with the fitting of the fusion: {model.scores['method']}.")
     print_scores(model.scores, model.multi_label)
     print(f"Saved {model.name}@{model.version} in {store.folder(model.name, model.version)}")
+    try:
+        if pinned := store.pinned(model.name):
+            note(f"{model.name} still means version {pinned}, until you run: patentcat models unpin {model.name}")
+    except BundleError as error:
+        note(f"Warning: {error}")
     if terms:
         # The report quotes titles, so it stays out of the model's own folder, which may be shared.
         default = store.root / f"{model.name}-{model.version}-report.html"

@@ -96,3 +96,9 @@ def test_a_bad_place_for_the_report_is_refused_before_training(run, invent, tmp_
     assert run("train", invent(30), "--report", "missing/report.html") == 1
     assert "the folder missing does not exist" in capsys.readouterr().err
     assert not (tmp_path / "models").exists()
+
+
+def test_train_says_when_a_pin_keeps_the_new_version_out_of_use(run, invent, capsys):
+    run("train", invent(30), "--no-report")
+    assert main(["models", "pin", "own@1"]) == run("train", invent(30), "--no-report") == 0
+    assert "own still means version 1" in capsys.readouterr().err

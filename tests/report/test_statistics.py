@@ -81,8 +81,8 @@ def test_a_patent_without_evidence_is_confused_with_none(model):
 @pytest.mark.parametrize("most_labels", [1, 2])
 def test_telling_terms_are_those_of_the_topic(model, invent, most_labels):
     data = Dataset.of(invent(150, most_labels=most_labels), NO_SCHEME)
-    name, words, codes = telling_terms(model, TermTable(data.patents), data.targets() > 0, "").rows[2]
-    assert name == "wind"
+    table = telling_terms(model, TermTable(data.patents), data.targets() > 0, "")
+    [(_, words, codes)] = [row for row in table.rows if row[0] == "wind"]
     assert set(list(words.terms)[:5]) <= {"rotor", "blade", "nacelle", "tower", "turbine", "pitch", "yaw", "gearbox"}
     assert next(iter(codes.terms)) == "F03D"
     assert "Y02E" not in codes.terms

@@ -75,6 +75,6 @@ def _ones(columns: Ints, lengths: list[int], width: int) -> "csr_array[np.float3
     return table
 
 
-def _rows_of_length(length: float, table: "csr_array[Any]") -> "csr_array[np.float32]":
+def _rows_of_length(length: float, table: "csr_array[Any]") -> "csr_array[Any]":
     table.data /= (np.sqrt(table.power(2).sum(axis=1)) / length).repeat(np.diff(table.indptr))
     return table

@@ -140,6 +140,16 @@ def test_several_labels_are_added_and_removed(page, tmp_path):
     assert set(downloaded(page, "Download checked rows", tmp_path)["A"]) == {"solar", "battery"}
 
 
+def test_a_long_list_of_classes_is_offered_once_it_is_reached(page):
+    rows = "".join(f"N{n},rotor blade,{f'own {n}' if n % 2 else 'wind'}\n" for n in range(80))
+    choose(page, f"id,title,label\n{rows}".encode())
+    choice = page.get_by_label("Category of N1", exact=True)
+    choice.focus()
+    expect(choice).to_have_value("own 1")
+    choice.select_option("own 79")
+    expect(page.locator("#counts button[value='own 79'] b")).to_have_text("2")
+
+
 def test_corrections_survive_a_declined_or_bad_second_file(page):
     choose(page, b"id,title\nA,rotor blade\n")
     page.get_by_label("Category of A").select_option("solar")

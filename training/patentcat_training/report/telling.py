@@ -28,7 +28,8 @@ def telling_terms(model: Model, terms: TermTable, members: Bools, note: str) -> 
         header.append("Codes")
         symbols, title = terms.symbols, model.trees.scheme.title
         columns.append(list(_chips(terms.codes, members, _MOST_CODES, lambda at: (symbols[at], title(symbols[at])))))
-    return Table(f"Telling {' and '.join(header[1:]).lower()}", header, list(zip(*columns, strict=True)), note)
+    rows = [[column[at] for column in columns] for at in np.argsort(-members.sum(axis=0), kind="stable")]
+    return Table(f"Telling {' and '.join(header[1:]).lower()}", header, rows, note)
 
 
 def _chips(
