@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import xted
-from landscapes import DATA, read_set
+from landscapes import DATA, read_set, table
 
 from patentcat.taxonomy import Prototypes
 from patentcat.taxonomy.scheme import NO_SCHEME
@@ -47,8 +47,13 @@ def measure(data: Path) -> tuple[float, float]:
     return (middle - start) / ours.size * 1e6, (end - middle) / ours.size * 1e6
 
 
+def main(data: Path) -> None:
+    peer, own = measure(data)
+    header = ["One core", "patentcat", "x-ted", "Times as fast"]
+    table(header, [["Tree distances, a pair", f"{own:.2f} µs", f"{peer:.2f} µs", f"{peer / own:.0f}"]])
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=DATA)
-    peer, own = measure(parser.parse_args().data)
-    print(f"| x-ted | patentcat | |\n|--:|--:|--:|\n| {peer:.2f} µs a pair | {own:.3f} µs a pair | {peer / own:.0f}x |")
+    main(parser.parse_args().data)

@@ -1,0 +1,75 @@
+"""What the costlier recipes, options and patents take through the Python API, on one core."""
+
+import argparse
+import os
+import random
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from commands import patentcat as command
+from commands import write_lines
+from landscapes import DATA, scheme_file, table
+from serving import read_lines, unlabelled
+
+import patentcat
+
+SECONDS = 1.5
+"""Spent on single patents, and about as much on one batch."""
+
+
+def timed(model, patents, **options):
+    """The median time for one patent with the breakdown, and patents a second in a batch without it."""
+    model.classify(patents[-3:], **options)
+    times = []
+    for patent in patents[: len(patents) // 4]:
+        start = time.perf_counter()
+        model.classify([patent], **options)
+        times.append(time.perf_counter() - start)
+        if sum(times) > SECONDS:
+            break
+    batch = patents[len(times) : -3][: 3 * len(times)]
+    start = time.perf_counter()
+    model.classify(batch, breakdown=False, **options)
+    return f"{1000 * statistics.median(times):.2f} ms", f"{len(batch) / (time.perf_counter() - start):,.0f}"
+
+
+def cases(data, work):
+    def trained(name, *options, source=data / "landscapes" / "biomedical.jsonl"):
+        command("train", source, "--name", name, "--models", work, "--no-report", "--scheme", "none", *options)
+        return patentcat.load(name, work)
+
+    rng, grants = random.Random(0), unlabelled(data)
+    rng.shuffle(grants)
+    codes = sorted({code for patent in grants for code in patent["cpc"]})
+    sections = [patent["description"] for patent in read_lines(data / "corpus" / "wheel_sections.jsonl")]
+    many_codes = [patent | {"cpc": rng.sample(codes, 250), "ipc": rng.sample(codes, 250)} for patent in grants[:400]]
+    long_texts = [{"description": " ".join(rng.sample(sections, 20))} for _ in range(400)]
+    default, sample = trained("default"), write_lines(work / "grants.jsonl", grants[-5000:])
+    yield "`default`", default, grants[:4000], {}
+    yield "`fast`", trained("fast", "--recipe", "fast"), grants[:4000], {}
+    yield "`default`, scheme", trained("scheme", "--scheme", scheme_file(data)), grants[:4000], {}
+    yield "`accurate`", trained("accurate", "--recipe", "accurate"), grants[:4000], {}
+    yield "`paper`", trained("paper", "--recipe", "paper"), grants[:4000], {}
+    yield "`default`, `explain`", default, grants[:4000], {"explain": True}
+    yield "`default`, 250 CPC and 250 IPC codes", default, many_codes, {}
+    yield "`default`, descriptions of 12,000 words", default, long_texts, {}
+    wide = trained("wide", "--target", "cpc:subclass", source=sample)
+    yield f"`default`, {len(wide.classes)} classes, `top_k=5`", wide, grants[:4000], {"top_k": 5}
+
+
+def main(data):
+    with tempfile.TemporaryDirectory() as work:
+        ready, cores = list(cases(data, Path(work))), os.sched_getaffinity(0)
+        os.sched_setaffinity(0, [min(cores)])
+        rows = ([name, *timed(model, patents, **options)] for name, model, patents, options in ready)
+        table(["`Model.classify`, one core", "One patent", "Patents a second"], rows)
+        os.sched_setaffinity(0, cores)
+    print(f"`patentcat --help`: {statistics.median(command('--help').seconds for _ in range(5)):.2f} s\n")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=DATA)
+    main(parser.parse_args().data)
