@@ -54,7 +54,8 @@ def cases(data, work):
     yield "`paper`", trained("paper", "--recipe", "paper"), grants[:4000], {}
     yield "`default`, `explain`", default, grants[:4000], {"explain": True}
     yield "`default`, 250 CPC and 250 IPC codes", default, many_codes, {}
-    yield "`default`, descriptions of 12,000 words", default, long_texts, {}
+    wheels = trained("wheels", "--target", "main-label", source=data / "corpus" / "wheel_sections.jsonl")
+    yield "`default` trained on full texts, descriptions of 12,000 words", wheels, long_texts, {}
     wide = trained("wide", "--target", "cpc:subclass", source=sample)
     yield f"`default`, {len(wide.classes)} classes, `top_k=5`", wide, grants[:4000], {"top_k": 5}
 

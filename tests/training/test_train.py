@@ -84,3 +84,9 @@ def test_one_category_against_none(invent, train_on):
 def test_data_that_cannot_be_learned_is_refused(invent, train_on, change, recipe, message):
     with pytest.raises(InputError, match=message):
         train_on(list(map(change, invent(30))), recipe)
+
+
+def test_claims_are_learned_from_where_enough_patents_have_them(invent, train_on):
+    patents = [p._replace(title="", abstract="A frame.", claims=p.abstract, cpc=(), ipc=()) for p in invent(45)]
+    assert train_on(patents).model.scores["accuracy"] > 0.9
+    assert "full-text" not in train_on(invent(45, seed=1) + patents[:3]).model.ensemble.members

@@ -67,6 +67,8 @@ class TextSpec(_TermsSpec):
     characters: int = Field(0, ge=0, le=4)
     """The length of the character n-grams that are terms too."""
     first_words: PositiveInt = 1000
+    least_share: float = Field(0, ge=0, le=1)
+    """The view is left out unless this share of the training patents has one of its fields."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -79,7 +81,8 @@ class TextSpec(_TermsSpec):
         titles = bench.trees.scheme and (bench.whole.present & pattern_of(CODE_FIELDS)).any()
         fields = tuple(name for name in self.fields if name in TEXT_FIELDS or titles)
         source = TextTerms(runs=self.words, characters=self.characters, limit=self.first_words)
-        return self._fit(bench, key, source, fields) if fields else None
+        share = np.mean(bench.whole.present & pattern_of(fields) > 0)
+        return self._fit(bench, key, source, fields) if share and share >= self.least_share else None
 
 
 class CodesSpec(_TermsSpec):
