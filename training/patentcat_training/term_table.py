@@ -68,7 +68,7 @@ def words_of(patents: Sequence[Patent]) -> Iterator[Words]:
         yield scan([normalise(text[: 20 * _FIRST_WORDS]) for text in texts], _FIRST_WORDS)
 
 
-def _ones(columns: Ints, lengths: list[int], width: int) -> "csr_array[np.float32]":
+def _ones(columns: Ints, lengths: list[int], width: int) -> "csr_array[Any]":
     table = csr_array((np.ones(len(columns), np.float32), columns, starts_of(lengths)), shape=(len(lengths), width))
     table.sum_duplicates()
     table.data[:] = 1

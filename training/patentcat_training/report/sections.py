@@ -74,6 +74,7 @@ def accept_unread(found: Outcomes) -> list[Table | Plot]:
     note = (
         "Take the model's word from this probability up, and read the rest. The measured rows are a little hopeful, as"
         " their thresholds were picked on these patents; in the safe rows, the whole interval clears the mark."
+        " Precision is over all classes together: a rare class can fall short of it."
     )
     points = np.column_stack([100 * accepted.patents / total, 100 * accepted.precision])
     guide = {"90% precision": [(0.0, 90.0), (100.0, 90.0)]}
