@@ -31,7 +31,7 @@ openapi: .venv/installed
 # Adds the next version of the starter model.
 starter: .venv/installed
 	$(BIN)/patentcat train $(DATA)/landscapes/biomedical.jsonl --name biomedical --models models \
-		--scheme none --no-report --about models/biomedical/ABOUT.md
+		--scheme none --about models/biomedical/ABOUT.md
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

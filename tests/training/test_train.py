@@ -87,6 +87,6 @@ def test_data_that_cannot_be_learned_is_refused(invent, train_on, change, recipe
 
 
 def test_claims_are_learned_from_where_enough_patents_have_them(invent, train_on):
-    patents = [p._replace(title="", abstract="A frame.", claims=p.abstract, cpc=(), ipc=()) for p in invent(45)]
+    patents = [p._replace(title=p.id, abstract="A frame.", claims=p.abstract, cpc=(), ipc=()) for p in invent(45)]
     assert train_on(patents).model.scores["accuracy"] > 0.9
     assert "full-text" not in train_on(invent(45, seed=1) + patents[:3]).model.ensemble.members

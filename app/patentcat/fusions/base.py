@@ -28,16 +28,16 @@ def probabilities(logits: Floats, multi_label: bool) -> Floats:
 
 @kernel
 def _probabilities(logits: Floats, multi_label: bool) -> Floats:
-    out = np.empty(logits.shape)
+    out, classes = np.empty(logits.shape), logits.shape[1]
     for row in range(len(out)):
         most, total = -np.inf, 0.0
-        for column in range(out.shape[1]):
+        for column in range(classes):
             most = max(most, logits[row, column])
-        for column in range(out.shape[1]):
+        for column in range(classes):
             logit = logits[row, column]
             out[row, column] = 1 / (1 + np.exp(-logit)) if multi_label else np.exp(logit - most)
             total += out[row, column]
-        for column in range(0 if multi_label else out.shape[1]):
+        for column in range(0 if multi_label else classes):
             out[row, column] /= total
     return out
 
