@@ -32,7 +32,6 @@ from patentcat_training.parallel import Progress
 from patentcat_training.recipe import Recipe
 from patentcat_training.search.space import Search
 from patentcat_training.search.trials import Setting, Trials, best, micro_f1, search_stacks
-from patentcat_training.workbench import Workbench
 
 Stages = Callable[[str], AbstractContextManager[Progress]]
 """Given a stage's name, what to tell of the progress within it."""
@@ -108,7 +107,7 @@ def _base_learners(trials: Trials, tests: Trials, search: Search, stages: Stages
     ranked: dict[str, list[Base]] = {}
     for (name, (setting, score)), [whole] in zip(chosen.items(), fitted, strict=True):
         if whole:
-            [feature], opinions = setting.views, consult([whole], tests.fresh_batch())
+            [feature], opinions = setting.views, consult([whole], tests.whole)
             tested = _score(tests, setting.views, opinions.scores[0], opinions.known[0])
             base = Base(name, feature, setting, tried[name], score, whole, tested, tests.readable(setting.views).sum())
             ranked.setdefault(feature, []).append(base)
@@ -121,7 +120,7 @@ def _ensembles(
     bases, folds = list({base: None for pair in pairs for base in pair}), trials.folds(search.folds)
     with stages("Out-of-fold scores") as progress:
         by_fold = dict(zip(bases, trials.fit([base.setting for base in bases], folds, progress), strict=True))
-    bench, kept = Workbench(trials.data, trials.whole.trees, {}, trials.seed), {}
+    bench, kept = trials.bench([base.setting for base in bases]), {}
     for pair in pairs:
         members: list[Any] = [by_fold[base] for base in pair]
         if all(map(all, members)):
@@ -143,7 +142,7 @@ def _fuse(
     tests: Trials,
 ) -> list[Fused]:
     views = pair[0].setting.views | pair[1].setting.views
-    inner, outer = held.opinions(), consult([base.fitted for base in pair], tests.fresh_batch())
+    inner, outer = held.opinions(), consult([base.fitted for base in pair], tests.whole)
     alone = tuple(_score(tests, views, outer.scores[at], outer.known[at]) for at in (0, 1))
     fused, asked = [], trials.readable(views)[held.rows]
 

@@ -8,8 +8,8 @@ from pydantic import Field, PositiveInt
 from patentcat.arrays import Floats, Ints
 from patentcat.heads.linear import Linear
 from patentcat.heads.neighbours import Neighbours
-from patentcat.matrix import Matrix
-from patentcat_training.heads.subsets import at_most, constant, examples_of, take
+from patentcat.matrix import Matrix, take
+from patentcat_training.heads.subsets import at_most, constant, examples_of
 from patentcat_training.spec import Spec
 
 

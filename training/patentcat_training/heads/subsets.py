@@ -62,15 +62,6 @@ def at_most(most: int, targets: Floats, rows: Ints, seed: int) -> Ints:
     return rows[np.isin(rows, distinct[order[np.argsort(places, kind="stable")[:most]]])]
 
 
-def take(features: Matrix, rows: Ints) -> Matrix:
-    if not isinstance(features, Rows):
-        return features[rows]
-    lengths = np.diff(features.starts)[rows]
-    starts = np.append(0, lengths.cumsum())
-    places = np.arange(starts[-1]) + (features.starts[rows] - starts[:-1]).repeat(lengths)
-    return Rows(features.values[places], features.columns[places], starts, features.width)
-
-
 def examples_of(features: Matrix) -> Examples:
     squares, matrix = squared_lengths(features), as_scipy(features)
     if isinstance(matrix, np.ndarray):

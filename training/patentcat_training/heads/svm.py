@@ -11,7 +11,7 @@ from patentcat.arrays import Bools, Floats, Ints
 from patentcat.errors import InputError
 from patentcat.heads.kernel import Kernel
 from patentcat.heads.linear import Linear
-from patentcat.matrix import Matrix, Rows
+from patentcat.matrix import Matrix, Rows, take
 from patentcat_training.heads.subsets import (
     at_most,
     constant,
@@ -19,7 +19,6 @@ from patentcat_training.heads.subsets import (
     examples_of,
     is_trivial,
     quietly,
-    take,
     width_of,
 )
 from patentcat_training.spec import Spec

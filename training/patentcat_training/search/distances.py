@@ -11,9 +11,9 @@ from patentcat.arrays import Floats
 from patentcat.patent import Patent
 from patentcat.taxonomy.prototypes import Costs, EditDistances
 from patentcat.taxonomy.trees import CodeTrees
-from patentcat.views.base import Batch
+from patentcat.views.base import Batch, View
 from patentcat.views.distances import Distances
-from patentcat_training.workbench import TrainingBatch, Workbench
+from patentcat_training.workbench import TrainingBatch, ViewSpec, Workbench
 
 MOST_TREES = 4000
 """Past this many distinct trees, the table would be larger than the slices that a search takes from it."""
@@ -57,6 +57,14 @@ class TabledBatch(TrainingBatch):
 @dataclass
 class TabledWorkbench(Workbench):
     tables: Tables = field(default_factory=dict)
+    mark: str = ""
+    """Added to its views' keys. Features are kept by key, and each fold's views give different ones."""
+
+    def view(self, spec: ViewSpec) -> View | None:
+        if (view := super().view(spec)) is None:
+            return None
+        key = view.key + self.mark
+        return self.whole.once(("marked", key), lambda: view.model_copy(update={"key": key}))
 
     @cached_property
     def whole(self) -> Batch:

@@ -21,6 +21,7 @@ from patentcat_training.out_of_fold import OutOfFold
 from patentcat_training.parallel import Progress, run_all
 from patentcat_training.search.distances import DistanceTable, TabledBatch, TabledWorkbench, Tables
 from patentcat_training.views.distances import TreesSpec
+from patentcat_training.workbench import Workbench
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -46,12 +47,12 @@ class Trials:
         self.data, self.scheme, self.seed = data, scheme, seed
         self.whole, self.targets = Batch(data.patents, CodeTrees(scheme)), data.targets()
 
-    def fresh_batch(self) -> Batch:
-        """A batch keeps features by a view's settings, so views that were fitted apart must not share one."""
-        return Batch(self.data.patents, self.whole.trees)
+    def bench(self, settings: Sequence[Setting]) -> Workbench:
+        """On all the rows, for consulting the learners that `fit` gives for those settings."""
+        return TabledWorkbench(self.data, self.whole.trees, {}, self.seed, tables=self._tables(settings))
 
     def folds(self, count: int) -> list[Fold]:
-        return split(self.data, np.arange(len(self.data)), count, self.seed)
+        return split(self.data, np.arange(len(self.data)), count, self.seed, enough=np.inf)
 
     def readable(self, views: Mapping[str, Any]) -> Bools:
         """The patents that have one of the views' fields."""
@@ -91,12 +92,14 @@ class Trials:
         ], folds
 
     def _task(self, fold: Fold, settings: Sequence[Setting]) -> tuple[Any, ...]:
+        return self.data, self.scheme, self.seed, self._tables(settings), fold, settings
+
+    def _tables(self, settings: Sequence[Setting]) -> Tables:
         views = [view for setting in settings for view in setting.views.values() if isinstance(view, TreesSpec)]
-        tables = {
+        return {
             (view.fields, view.costs): self.whole.once(("table", view.fields, view.costs), partial(self._table, view))
             for view in views
         }
-        return self.data, self.scheme, self.seed, tables, fold, settings
 
     def _table(self, view: TreesSpec) -> DistanceTable | None:
         return DistanceTable.of(self.whole.codes(view.fields), self.whole.trees, view.costs)
@@ -151,7 +154,7 @@ def _opinions(
 def _fit_each(
     data: Dataset, trees: CodeTrees, seed: int, tables: Tables, fold: Fold, settings: Sequence[Setting]
 ) -> Iterator[Learner | None]:
-    bench = TabledWorkbench(data.take(fold.train), trees, {}, seed, tables=tables)
+    bench = TabledWorkbench(data.take(fold.train), trees, {}, seed, tables=tables, mark=f"-{fold.held[:1]}")
     for learner, bench.named_views in settings:
         fitted = learner.fit(bench, [bench.rows]) if len(fold.train) else None
         yield fitted[0] if fitted else None
