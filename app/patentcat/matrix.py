@@ -103,15 +103,3 @@ def _side_by_side(
             filled[row] += own_starts[row + 1] - own_starts[row]
         shift += widths[part]
     return all_values, all_columns, all_starts
-
-
-@kernel
-def product(features: Floats, weights: Floats) -> Floats:
-    """`features @ weights`, summed in one order whatever the batch, so that no result depends on its neighbours."""
-    out = np.zeros((len(features), weights.shape[1]), np.float32)
-    for row in range(len(features)):
-        for at in range(len(weights)):
-            value = features[row, at]
-            for column in range(weights.shape[1]):
-                out[row, column] += value * weights[at, column]
-    return out

@@ -7,7 +7,6 @@ import numpy as np
 
 from patentcat.arrays import Bools, Floats, Ints, Ragged
 from patentcat.jit import kernel
-from patentcat.matrix import product
 from patentcat.part import Part, Stored
 from patentcat.taxonomy.prototypes import Costs, EditDistances
 from patentcat.taxonomy.trees import LEVEL_BITS, SUBCLASS
@@ -29,7 +28,7 @@ class Distances(View):
     subclasses: Stored
     """The sorted keys of the subclasses seen in training. A patent in none of them is unknown."""
     whitening: Stored | None
-    """None for the bare distances. Otherwise features are `overlaps` times this: a Nystroem kernel map."""
+    """None for the bare distances. Otherwise features are `overlaps` times this, at length 1: a kernel map."""
 
     @cached_property
     def edit_distances(self) -> EditDistances:
@@ -44,7 +43,7 @@ class Distances(View):
         if self.whitening is None:
             matrix = batch.distances(self).astype(np.float32)
         else:
-            matrix = product(overlaps(self.edit_distances, paths), self.whitening)
+            matrix = _mapped(overlaps(self.edit_distances, paths), self.whitening)
         matrix[~known] = 0
         return Features(matrix, known)
 
@@ -52,8 +51,7 @@ class Distances(View):
 def overlaps(distances: EditDistances, paths: Ragged) -> Floats:
     """How alike each tree is to each prototype: 1 for equal trees, 0 where no edit is saved by what they share.
 
-    The distance itself mostly measures how many codes the larger tree has. The likeness is squared, so that
-    a shared section or class counts for little.
+    The distance itself mostly measures how many codes the larger tree has.
     """
     return _overlaps(*distances.with_sizes(paths), distances.sizes)
 
@@ -65,7 +63,21 @@ def _overlaps(distances: Floats, sizes: Floats, prototype_sizes: Floats) -> Floa
         scale = 1 / np.sqrt(size + 1e-9)
         for column in range(len(scales)):
             saved = max(size, prototype_sizes[column]) - distances[row, column]
-            out[row, column] = (max(saved, 0.0) * scale * scales[column]) ** 2
+            out[row, column] = max(saved, 0.0) * scale * scales[column]
+    return out
+
+
+@kernel
+def _mapped(likeness: Floats, whitening: Floats) -> Floats:
+    """Not BLAS, which sums in an order that depends on the batch, so that neighbours would change a result."""
+    out = np.zeros((len(likeness), whitening.shape[1]), np.float32)
+    for row in range(len(out)):
+        own = out[row]
+        for at in range(len(whitening)):
+            value = likeness[row, at]
+            for column in range(len(own)):
+                own[column] += value * whitening[at, column]
+        own /= np.float32(np.sqrt((own * own).sum() + 1e-3))
     return out
 
 
