@@ -33,7 +33,7 @@ def lay_out(folder, patents):
 
 
 def load_classes(venv, folder, env):
-    _run(venv, env, "load-vocab", "classes", folder / "classes.tsv", "--language", "en")
+    _run(venv, env, "load-vocab", "classes", folder / "classes.tsv", "--language", "en", "--force")
 
 
 def train(venv, folder, env, backend):

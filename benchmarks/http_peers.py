@@ -1,48 +1,20 @@
 """The peers of `http_speed.py`, trained on the same patents. Both run under uvicorn, with their access logs off."""
 
 import os
-import subprocess
 import sys
 from pathlib import Path
 
+import annif_peer
 from serving import read_lines
 
 ANNIF_MOST_DOCUMENTS = 32
-_ANNIF_PROJECT = """[svc]
-name=svc
-language=en
-backend=svc
-analyzer=snowball(english)
-vocab=classes
-"""
-
-
-def annif_text(patent):
-    """Annif reads only text, so the codes follow it as words."""
-    codes = [code.replace("/", "x") for code in patent["cpc"] + patent["ipc"]]
-    return " ".join(" ".join([patent["title"], patent["abstract"], *codes]).split())
 
 
 def annif_server(venv, training, folder):
-    """Train Annif's `svc` in `folder`, unless that is done. Gives its server's command and variables."""
-    env = {"ANNIF_PROJECTS": f"{folder}/projects.cfg", "ANNIF_DATADIR": f"{folder}/data", "NLTK_DATA": str(folder)}
-    if not (folder / "trained").exists():
-        # Annif wants NLTK's sentence splitter to be there, though `svc` does not split sentences.
-        punkt = folder / "tokenizers" / "punkt_tab" / "english"
-        punkt.mkdir(parents=True, exist_ok=True)
-        for name in "abbrev_types.txt", "collocations.tab", "ortho_context.tab", "sent_starters.txt":
-            (punkt / name).touch()
-        patents = read_lines(training)
-        classes = sorted({patent["labels"][0] for patent in patents})
-        (folder / "projects.cfg").write_text(_ANNIF_PROJECT)
-        (folder / "classes.tsv").write_text("".join(f"<urn:class:{name}>\t{name}\n" for name in classes))
-        (folder / "train.tsv").write_text("".join(f"{annif_text(p)}\t<urn:class:{p['labels'][0]}>\n" for p in patents))
-        for words in (
-            ["load-vocab", "classes", folder / "classes.tsv", "--language", "en"],
-            ["train", "svc", folder / "train.tsv"],
-        ):
-            subprocess.run([venv / "bin" / "annif", *words], env=os.environ | env, check=True, capture_output=True)
-        (folder / "trained").touch()
+    """Train Annif's `svc` in `folder`. Gives its server's command and variables."""
+    env = annif_peer.lay_out(folder, read_lines(training))
+    annif_peer.load_classes(venv, folder, env)
+    annif_peer.train(venv, folder, env, "svc")
     return [venv / "bin" / "uvicorn", "annif:create_app", "--factory", "--no-access-log"], env
 
 

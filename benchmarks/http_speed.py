@@ -18,7 +18,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from http_peers import ANNIF_MOST_DOCUMENTS, annif_server, annif_text, scikit_learn_server
+from annif_peer import annif_text
+from http_peers import ANNIF_MOST_DOCUMENTS, annif_server, scikit_learn_server
 from landscapes import DATA
 from serving import JSON, PATENTCAT, Client, server, unlabelled
 
