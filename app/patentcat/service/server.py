@@ -1,10 +1,8 @@
 """Runs the service under uvicorn, in this process or in several."""
 
-import ctypes
 import gc
 import ipaddress
 import os
-import platform
 import signal
 import socket
 import sys
@@ -17,6 +15,7 @@ from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from patentcat.errors import InputError
+from patentcat.memory import reuse_memory
 from patentcat.service import logs
 from patentcat.settings import ServiceSettings
 
@@ -85,7 +84,7 @@ def _config(settings: ServiceSettings, shared: Path | None) -> uvicorn.Config:
 
 
 def _worker(settings: ServiceSettings, shared: Path | None) -> ASGIApp:
-    _reuse_memory()
+    reuse_memory()
     gc.disable()  # Imports make many objects and no garbage.
     from patentcat.jit import on_first_compile
     from patentcat.service.app import create_app
@@ -99,11 +98,3 @@ def _worker(settings: ServiceSettings, shared: Path | None) -> ASGIApp:
     # A small request gives up the interpreter at each kernel. Beside a batch, it waits this long to get it back.
     sys.setswitchinterval(0.0002)
     return app
-
-
-def _reuse_memory() -> None:
-    """By default glibc gives back what each batch frees, and the page faults cost the next an eighth of its time."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold, most_arenas = -1, -3, -8
-        for option, value in (trim_threshold, 64 << 20), (mmap_threshold, 32 << 20), (most_arenas, 1):
-            ctypes.CDLL(None).mallopt(option, value)

@@ -82,24 +82,30 @@ def _mix(state: int | np.int64, value: int) -> int:
 
 
 @kernel
+def _kind_at(points: Ints, at: int, kinds: Ints) -> int:
+    """Unsigned indices spare numba its check for negative ones."""
+    return int(kinds[np.uint64(min(points[np.uint64(at)], 0xFFFF))])
+
+
+@kernel
 def _scan(points: Ints, starts: Ints, limit: int, kinds: Ints, stop_keys: Ints) -> tuple[Ints, Ints, Ints]:
     spans, keys = np.empty((len(points), 3), np.int64), np.empty(len(points), np.int64)
     firsts, count = np.zeros(len(starts), np.int64), 0
     for text in range(len(starts) - 1):
         at, last = starts[text], starts[text + 1]
         while at < last and count - firsts[text] < limit:
-            begin, kind = at, kinds[min(points[at], 0xFFFF)]
+            begin, kind = at, _kind_at(points, at, kinds)
             at += 1
             if kind == _GAP:
                 continue
             if kind == _PAIRED:
-                paired = at < last and kinds[min(points[at], 0xFFFF)] == _PAIRED
-                if not paired and begin > starts[text] and kinds[min(points[begin - 1], 0xFFFF)] == _PAIRED:
+                paired = at < last and _kind_at(points, at, kinds) == _PAIRED
+                if not paired and begin > starts[text] and _kind_at(points, begin - 1, kinds) == _PAIRED:
                     continue
                 stem = end = at + paired
             else:
                 while at < last:
-                    following = kinds[min(points[at], 0xFFFF)]
+                    following = _kind_at(points, at, kinds)
                     if following not in (_DIGIT, _LETTER):
                         break
                     kind, at = max(kind, following), at + 1
@@ -115,8 +121,8 @@ def _scan(points: Ints, starts: Ints, limit: int, kinds: Ints, stop_keys: Ints) 
                 elif end - begin > 3 and points[end - 1] == ord("y"):
                     stem -= 1
             key = 1
-            for point in points[begin:stem]:
-                key = key * 0x100000001B3 + point
+            for place in range(begin, stem):
+                key = key * 0x100000001B3 + points[np.uint64(place)]
             key = _mix(key, 0) | WHOLE_WORD
             spans[count, 0], spans[count, 1], spans[count, 2], keys[count] = begin, stem, end, key
             count += stop_keys[key >> 3 & len(stop_keys) - 1] != key
