@@ -12,6 +12,7 @@ from commands import patentcat as command
 from commands import write_lines
 from landscapes import DATA, scheme_file, table
 from serving import read_lines, unlabelled
+from threadpoolctl import threadpool_limits
 
 import patentcat
 
@@ -65,7 +66,8 @@ def main(data):
         ready, cores = list(cases(data, Path(work))), os.sched_getaffinity(0)
         os.sched_setaffinity(0, [min(cores)])
         rows = ([name, *timed(model, patents, **options)] for name, model, patents, options in ready)
-        table(["`Model.classify`, one core", "One patent", "Patents a second"], rows)
+        with threadpool_limits(1):
+            table(["`Model.classify`, one core", "One patent", "Patents a second"], rows)
         os.sched_setaffinity(0, cores)
     print(f"`patentcat --help`: {statistics.median(command('--help').seconds for _ in range(5)):.2f} s\n")
 

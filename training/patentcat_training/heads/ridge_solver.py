@@ -1,7 +1,8 @@
 """Sixteen ridge regressions over one sparse matrix, one in each SIMD lane, by conjugate gradients.
 
 Each lane has its own target, row counts and feature scales, so classes and folds share each pass over the matrix.
-The dual system is solved without ever forming it: time and memory grow with the matrix's non-zeros.
+The steps are those of the primal problem, so each lowers the loss, and it is safe to stop after a fixed number.
+But the vectors are kept by patent, so that one pass makes a step. Time and memory grow with the matrix's non-zeros.
 """
 
 import numpy as np
@@ -11,7 +12,6 @@ from patentcat.heads.linear import LANES
 from patentcat.jit import kernel
 from patentcat.lanes import add, aligned_zeros, loader, store, times
 
-_MOST_STEPS = 200
 _load = loader(LANES, stride=LANES)
 
 
@@ -86,29 +86,35 @@ def solve(
 ) -> tuple[Floats, Floats]:
     """Weights [feature, lane] and intercepts for `targets ~ X @ weights / norms`, X given by feature.
 
-    The penalty is `alpha * sum(weights**2 / focus)`. The other arrays have a row for each patent.
+    The penalty is `alpha * sum(weights**2 / focus)`. The other arrays have a row for each patent. A lane stops once
+    a step takes less than `tolerance**2` of the loss away, or after `1 / tolerance` steps.
     """
     roots, totals = np.sqrt(counts), counts.sum(axis=0).clip(1)
     scales, weights = roots / norms, np.empty_like(focus)
     scaled, image = (aligned_zeros(counts.size, counts).reshape(counts.shape) for _ in range(2))
     # The intercept is free, so all is solved at right angles to the constant.
     residuals = roots * (targets - _dot(counts, targets) / totals)
-    duals, direction, size = np.zeros_like(residuals), residuals.copy(), _dot(residuals, residuals)
-    goal, ridge = size * tolerance**2 + 1e-12, np.full(LANES, alpha, np.float32)
-    for _ in range(_MOST_STEPS):
-        active = size > goal
-        if not active.any():
-            break
-        _product(direction, scales, scaled)
+    duals, direction, moved, change = (np.zeros_like(residuals) for _ in range(4))
+    ridge, active = np.full(LANES, alpha, np.float32), np.ones(LANES, np.bool_)
+    loss, slope = _dot(residuals, residuals), np.full(LANES, np.inf, np.float32)
+    for _ in range(1 + int(1 / tolerance)):
+        _product(residuals, scales, scaled)
         _through(*by_feature, focus, scaled, weights[:0], image)
         _product(image, scales, image)
         _add_times(image, -_dot(image, roots) / totals, roots, image)
-        _add_times(image, ridge, direction, image)
-        step = active * size / _dot(direction, image).clip(1e-30)
+        previous, slope = slope, _dot(residuals, image)
+        active &= slope > 1e-12
+        turn = active * slope / previous.clip(1e-12)
+        _add_times(residuals, turn, direction, direction)
+        _add_times(image, turn, moved, moved)  # What the direction does to the fitted values.
+        _add_times(moved, ridge, direction, change)
+        step = active * slope / _dot(change, moved).clip(1e-12)
         _add_times(duals, step, direction, duals)
-        _add_times(residuals, -step, image, residuals)
-        previous, size = size, _dot(residuals, residuals)
-        _add_times(residuals, size / previous.clip(1e-30), direction, direction)
+        _add_times(residuals, -step, change, residuals)
+        loss -= step * slope
+        active &= step * slope > loss * tolerance**2
+        if not active.any():
+            break
     _product(duals, scales, scaled)
     _through(*by_feature, focus, scaled, weights, image)
     return weights, _dot(counts, targets - image / norms) / totals
