@@ -37,7 +37,7 @@ GOAL = 0.95
 def simulate(data, categories, sizes, recipe, seed):
     """The macro-F1 with all labels, then for each way the macro-F1 after each round."""
     threadpool_limits(1)
-    fold = split(data, np.arange(len(data)), 5, seed // 5)[seed % 5]
+    fold = split(data, np.arange(len(data)), 5, seed // 5, enough=np.inf)[seed % 5]
     pool, held = np.random.default_rng(seed).permutation(fold.train), data.take(fold.held).patents
     hidden = [data.patents[row]._replace(labels=None) for row in pool]
     row_of = {id(patent): row for patent, row in zip(hidden, pool, strict=True)}
