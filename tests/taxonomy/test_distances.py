@@ -68,10 +68,11 @@ def many_codes(rng, count):
     ]
 
 
+@pytest.mark.parametrize("costs", [Costs(), Costs(relabel=2)], ids=["unit", "relabelling saves nothing"])
 @given(st.lists(code_lists, min_size=1, max_size=5), code_lists, st.sampled_from([NO_SCHEME, NESTED]))
-def test_unit_costs_equal_apted(prototypes, codes, scheme):
-    found = Prototypes(prototypes, scheme=scheme).distances([codes])
-    assert found.tolist() == [[oracle(codes, prototype, scheme=scheme) for prototype in prototypes]]
+def test_the_recipes_costs_equal_apted(costs, prototypes, codes, scheme):
+    found = Prototypes(prototypes, costs, scheme).distances([codes])
+    assert found.tolist() == [[oracle(codes, prototype, costs, scheme) for prototype in prototypes]]
 
 
 @given(

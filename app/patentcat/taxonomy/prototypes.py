@@ -43,6 +43,7 @@ class EditDistances:
         equal = np.repeat((costs.delete + costs.insert) * own[:, 0], LANES, axis=1)
         unequal = costs.delete * own + costs.insert * other - costs.relabel * np.maximum(own, other)
         unequal = np.where(blocks.labels == GHOST, 0, unequal.clip(0))
+        self._relabels = bool(unequal.any())
         whole = (equal % 1 == 0).all() and (unequal % 1 == 0).all()
         gain = max(equal.max(), unequal.max(initial=0), 1)
         largest = _measure(*paths, factors)[0].max(initial=0)
@@ -76,6 +77,9 @@ class EditDistances:
     def with_sizes(self, paths: Ragged) -> tuple[Floats, Floats]:
         """The distances, and `sizes_of(paths)`."""
         nodes, sizes = _measure(*paths, self._factors)
+        if not self._relabels:  # Then a node that no fixed tree has gains nothing, and the tables can do without it.
+            paths = Ragged(*_known_part(*paths, self.keys))
+            nodes, _ = _measure(*paths, self._factors)
         out, left, fewest = np.empty((len(nodes), len(self.sizes))), len(nodes), 0.0
         for most, equal, unequal in self._lanes:
             if left:
@@ -124,6 +128,20 @@ def _measure(paths: Ints, starts: Ints, factors: Floats) -> tuple[Ints, Floats]:
         for key in keys:
             sizes[tree] += factors[key & LEVEL_BITS]
     return nodes, sizes
+
+
+@kernel
+def _known_part(paths: Ints, starts: Ints, known_keys: Ints) -> tuple[Ints, Ints]:
+    """Each path, cut off at its first key that is not known."""
+    kept, kept_starts, count = np.empty(len(paths), np.int64), np.zeros(len(starts), np.int64), 0
+    for tree in range(len(starts) - 1):
+        known = True
+        for key in paths[starts[tree] : starts[tree + 1]]:
+            known = key == 0 or (known and known_keys[np.searchsorted(known_keys[:-1], key)] == key)
+            kept[count] = key
+            count += known
+        kept_starts[tree + 1] = count
+    return kept[:count], kept_starts
 
 
 @kernel
