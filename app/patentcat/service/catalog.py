@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from patentcat.errors import BundleError, InputError, PatentcatError, UnknownModelError
+from patentcat.memory import release_memory
 from patentcat.model import Model
 from patentcat.service.loading import Loaded, Stamp, load, stamp_of
 from patentcat.service.logs import describe, log
@@ -144,6 +145,7 @@ class Catalog:
             others = sorted(self._held() - {loaded}, key=lambda held: (held is default, held.used))
             dropped = others[: max(0, len(others) + 1 - self._most)]
             self._serving = {key: held for key, held in self._serving.items() if held not in dropped}
+            release_memory()
         return loaded
 
     def _open(self, name: str, version: int) -> Loaded | None:
