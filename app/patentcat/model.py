@@ -20,7 +20,7 @@ from patentcat.taxonomy.scheme import Scheme, installed_scheme
 from patentcat.taxonomy.trees import CodeTrees
 from patentcat.views.base import Batch, with_abstract
 
-_CHUNK = 256
+_CHUNK = 512
 """Patents scored at once: few enough that their features stay in the processor's cache."""
 
 

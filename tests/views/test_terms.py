@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from patentcat.matrix import as_scipy, side_by_side
+from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import NO_SCHEME
 from patentcat.taxonomy.trees import CodeTrees
 from patentcat.views.words import normalise, scan
@@ -35,6 +36,14 @@ def test_tf_idf_is_scikit_learns(bench, norm, runs, plain):
     )
     theirs = vectorizer.fit_transform(bench.whole.texts(view.fields))
     np.testing.assert_allclose((ours @ ours.T).toarray(), (theirs @ theirs.T).toarray(), rtol=1e-4)
+
+
+@pytest.mark.parametrize("size", [2**15, 2**15 + 1])
+def test_every_term_of_a_large_vocabulary_is_found(size):
+    patents = [Patent(title=" ".join(f"w{n}" for n in range(at, size, 64)), labels=(str(at % 2),)) for at in range(64)]
+    bench = Workbench(Dataset.of(patents, NO_SCHEME), CodeTrees(NO_SCHEME), {}, 0)
+    features = bench.whole.features(bench.view(TextSpec(most_terms=size)))
+    assert sorted(features.matrix.columns) == list(range(size))
 
 
 def test_case_width_plurals_and_reference_signs_change_no_word():

@@ -46,14 +46,14 @@ def _scores(
     zero = _load(sums, 0)
     for row in range(len(out)):
         own, own_columns = values[starts[row] : starts[row + 1]], columns[starts[row] : starts[row + 1]]
+        square = np.float32(1)
         for first in range(0, classes, LANES):
-            total = zero
+            total, focused = zero, first == 0 and len(focus) > 0
             for at in range(len(own)):
                 total = add(total, times(_load(weights, own_columns[at] * classes + first), own[at]))
+                if focused:
+                    square += own[at] * own[at] * focus[own_columns[at]]
             store(sums, first // LANES, total)
-        square = np.float32(1)
-        for at in range(len(own) if len(focus) else 0):
-            square += own[at] * own[at] * focus[own_columns[at]]
         for column in range(classes):
             out[row, column] = sums[column] / np.sqrt(square) + bias[column]
     return bent(out, knee)

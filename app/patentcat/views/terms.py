@@ -48,7 +48,8 @@ class Terms(View):
 
     @cached_property
     def _slots(self) -> Ints:
-        return _hash_table(self.vocabulary)
+        """In the narrowest type that will do, since looking terms up waits mostly on the processor's cache."""
+        return _hash_table(self.vocabulary).astype(np.int16 if len(self.vocabulary) <= 1 << 15 else np.int32)
 
     def features(self, batch: Batch) -> Features:
         values, columns, starts, known = _tfidf(
