@@ -1,18 +1,27 @@
-"""How a process that patentcat owns allocates memory."""
+"""Getting along with glibc's allocator."""
 
 import ctypes
 import gc
 import platform
+from functools import cache
 
-_TRIM_THRESHOLD, _MMAP_THRESHOLD, _MOST_ARENAS = -1, -3, -8
+_MOST_ARENAS = -8
 _GLIBC = platform.libc_ver()[0] == "glibc"
 
 
+@cache
 def reuse_memory() -> None:
-    """By default glibc gives back what each batch frees, and the page faults cost the next an eighth of its time."""
+    """glibc gives back what each batch frees, and the page faults cost the next up to a fifth of its time.
+
+    It keeps up to twice the largest block that it has seen freed, under 32 MB. This one is never touched.
+    """
+    bytes(31 << 20)
+
+
+def share_one_heap() -> None:
+    """Among all threads, so that each does not keep memory of its own."""
     if _GLIBC:
-        for option, value in (_TRIM_THRESHOLD, 64 << 20), (_MMAP_THRESHOLD, 32 << 20), (_MOST_ARENAS, 1):
-            ctypes.CDLL(None).mallopt(option, value)
+        ctypes.CDLL(None).mallopt(_MOST_ARENAS, 1)
 
 
 def release_memory() -> None:

@@ -61,7 +61,6 @@ def _threshold(text: str) -> tuple[str, float]:
 
 
 def run(args: argparse.Namespace) -> None:
-    from patentcat.memory import reuse_memory
     from patentcat.tables.sorting import OUTPUT_FORMATS, sort_patents
     from patentcat.tables.writers import check_output
     from patentcat_cli.display import note, progress_bar, say_when_compiling
@@ -72,7 +71,6 @@ def run(args: argparse.Namespace) -> None:
         check_output(args.output, args.files, OUTPUT_FORMATS)
     reader, model = None if args.scheduler else open_reader(args), load_model(args)
     say_when_compiling()
-    reuse_memory()
     thresholds = dict(args.threshold)
     if "" in thresholds:
         thresholds = dict.fromkeys(model.classes, thresholds.pop("")) | thresholds

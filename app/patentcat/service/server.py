@@ -15,7 +15,7 @@ from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from patentcat.errors import InputError
-from patentcat.memory import reuse_memory
+from patentcat.memory import share_one_heap
 from patentcat.service import logs
 from patentcat.settings import ServiceSettings
 
@@ -84,7 +84,7 @@ def _config(settings: ServiceSettings, shared: Path | None) -> uvicorn.Config:
 
 
 def _worker(settings: ServiceSettings, shared: Path | None) -> ASGIApp:
-    reuse_memory()
+    share_one_heap()
     gc.disable()  # Imports make many objects and no garbage.
     from patentcat.jit import on_first_compile
     from patentcat.service.app import create_app

@@ -10,6 +10,7 @@ import numpy as np
 
 from patentcat.arrays import Bools, Floats, Ints, Ragged
 from patentcat.matrix import Matrix
+from patentcat.memory import reuse_memory
 from patentcat.part import Part
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.taxonomy.trees import CodeTrees
@@ -65,6 +66,7 @@ class Batch:
     """Patents, with all that has been worked out from them, so that nothing is worked out twice."""
 
     def __init__(self, patents: Sequence[Patent], trees: CodeTrees) -> None:
+        reuse_memory()
         self.patents, self.trees = patents, trees
         self._kept: dict[Hashable, Any] = {}
 
