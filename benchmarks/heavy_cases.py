@@ -8,6 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import files_peer
+import joblib
 from commands import patentcat as command
 from commands import write_lines
 from landscapes import DATA, scheme_file, table
@@ -20,8 +22,19 @@ SECONDS = 1.5
 """Spent on single patents, and about as much on one batch."""
 
 
+class ScikitLearn:
+    """The pipeline of `files_peer.py`. It gives a bare array, and reads no codes."""
+
+    def __init__(self, training, work):
+        files_peer.train(training, work / "peer")
+        self.pipeline = joblib.load(work / "peer")
+
+    def classify(self, patents, **_):
+        return self.pipeline.predict_proba([f"{patent['title']} {patent['abstract']}" for patent in patents])
+
+
 def timed(model, patents, **options):
-    """The median time for one patent with the breakdown, and patents a second in a batch without it."""
+    """Medians: the time for one patent with the breakdown, and patents a second in a batch without it."""
     model.classify(patents[-3:], **options)
     times = []
     for patent in patents[: len(patents) // 4]:
@@ -31,9 +44,12 @@ def timed(model, patents, **options):
         if sum(times) > SECONDS:
             break
     batch = patents[len(times) : -3][: 3 * len(times)]
-    start = time.perf_counter()
-    model.classify(batch, breakdown=False, **options)
-    return f"{1000 * statistics.median(times):.2f} ms", f"{len(batch) / (time.perf_counter() - start):,.0f}"
+    rates = []
+    for _ in range(5):  # One full garbage collection can take as long as a batch.
+        start = time.perf_counter()
+        model.classify(batch, breakdown=False, **options)
+        rates.append(len(batch) / (time.perf_counter() - start))
+    return f"{1000 * statistics.median(times):.2f} ms", f"{statistics.median(rates):,.0f}"
 
 
 def cases(data, work):
@@ -48,6 +64,8 @@ def cases(data, work):
     many_codes = [patent | {"cpc": rng.sample(codes, 250), "ipc": rng.sample(codes, 250)} for patent in grants[:400]]
     long_texts = [{"description": " ".join(rng.sample(sections, 20))} for _ in range(400)]
     default, sample = trained("default"), write_lines(work / "grants.jsonl", grants[-5000:])
+    peer = ScikitLearn(data / "landscapes" / "biomedical.jsonl", work)
+    yield "scikit-learn's `predict_proba`", peer, grants[:4000], {}
     yield "`default`", default, grants[:4000], {}
     yield "`fast`", trained("fast", "--recipe", "fast"), grants[:4000], {}
     yield "`default`, scheme", trained("scheme", "--scheme", scheme_file(data)), grants[:4000], {}
