@@ -52,8 +52,9 @@ def test_one_worker_stops_gracefully(launch, energy_store, until):
 def finishes_the_request_in_flight(served, until):
     body, address = json.dumps({"patents": [PATENT] * 3000}).encode(), ("127.0.0.1", urlsplit(served.url).port)
     with socket.create_connection(address) as connection, socket.create_connection(address) as idle:
-        idle.sendall(b"GET /health HTTP/1.1\r\n\r\n")
-        connection.sendall(b"POST /batch HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n" % len(body))
+        idle.sendall(b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        connection.sendall(b"POST /batch HTTP/1.1\r\nHost: localhost\r\n")
+        connection.sendall(b"Expect: 100-continue\r\nContent-Length: %d\r\n\r\n" % len(body))
         assert b"100 Continue" in connection.recv(100)
         assert b"200 OK" in idle.recv(1000)
         served.process.terminate()
