@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 import patentcat
 
 SECONDS = 1.5
-"""Spent on single patents, and about as much on one batch."""
+"""Spent on single patents, and about as much on each run of the batch."""
 
 
 class ScikitLearn:

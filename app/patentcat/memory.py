@@ -25,7 +25,7 @@ def share_one_heap() -> None:
 
 
 def release_memory() -> None:
-    """Loading a model leaves cycles, too few to set off a collection, and the one that it replaces leaves holes."""
+    """Loading a model leaves cycles, too few to set off a collection, and models replaced earlier left holes."""
     gc.collect(1)
     if _GLIBC:
         ctypes.CDLL(None).malloc_trim(0)
