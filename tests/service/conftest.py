@@ -8,6 +8,7 @@ from contextlib import ExitStack
 import pytest
 from fastapi.testclient import TestClient
 
+from patentcat.service import logs
 from patentcat.service.app import create_app
 from patentcat.settings import ServiceSettings
 from patentcat.store import Store
@@ -38,6 +39,7 @@ def energy_store(tmp_path, model):
 @pytest.fixture
 def connect(energy_store):
     """`connect(**settings)` gives a client of a service on `energy_store`, in this process."""
+    logs._waiting.clear()
     with ExitStack() as stack:
 
         def client(**settings):
@@ -45,6 +47,8 @@ def connect(energy_store):
             return stack.enter_context(TestClient(create_app(ServiceSettings(**settings))))
 
         yield client
+    # Nothing writes the log in this process, and a failed test should show the stack behind a 500.
+    print(*(entry for entry in logs._waiting.copy() if entry[1] == "error"), sep="\n")
 
 
 class Served:
