@@ -112,7 +112,7 @@ def test_a_cluster_of_two_workers_gives_the_same_tables(invent, tmp_path):
     patents = saved([patent._replace(cpc=()) for patent in invent(40)], tmp_path)
     command = ["experiment", "taxonomy", patents, *QUICK]
     assert main([*command, "-o", "here"]) == 0
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(**options) as cluster:
         assert main([*command, "-o", "there", "--scheduler", cluster.scheduler_address]) == 0
         with distributed.Client(cluster) as client:

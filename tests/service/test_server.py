@@ -78,7 +78,8 @@ def test_bad_settings(words, capsys):
     assert f"PATENTCAT_{words[0][2:].upper()}" in capsys.readouterr().err
 
 
-def test_only_a_first_start_says_that_it_compiles(tmp_path):
+def test_only_a_first_start_says_that_it_compiles(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "compiled"))
     (tmp_path / "start.py").write_text(
         "from patentcat.jit import kernel, on_first_compile\n"
         "on_first_compile(lambda: print('compiling'))\n"
