@@ -6,6 +6,7 @@ import random
 import statistics
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import files_peer
@@ -52,6 +53,13 @@ def timed(model, patents, **options):
     return f"{1000 * statistics.median(times):.2f} ms", f"{statistics.median(rates):,.0f}"
 
 
+def by_main_group(patents, classes):
+    """The patents of the largest CPC main groups, labelled with the group. Too few subclasses have enough patents."""
+    labelled = [patent | {"labels": [patent["cpc"][0].partition("/")[0]]} for patent in patents if patent["cpc"]]
+    largest = dict(Counter(patent["labels"][0] for patent in labelled).most_common(classes))
+    return [patent for patent in labelled if patent["labels"][0] in largest]
+
+
 def cases(data, work):
     def trained(name, *options, source=data / "landscapes" / "biomedical.jsonl"):
         command("train", source, "--name", name, "--models", work, "--no-report", "--scheme", "none", *options)
@@ -63,7 +71,7 @@ def cases(data, work):
     sections = [patent["description"] for patent in read_lines(data / "corpus" / "wheel_sections.jsonl")]
     many_codes = [patent | {"cpc": rng.sample(codes, 250), "ipc": rng.sample(codes, 250)} for patent in grants[:400]]
     long_texts = [{"description": " ".join(rng.sample(sections, 20))} for _ in range(400)]
-    default, sample = trained("default"), write_lines(work / "grants.jsonl", grants[-5000:])
+    default = trained("default")
     peer = ScikitLearn(data / "landscapes" / "biomedical.jsonl", work)
     yield "scikit-learn's `predict_proba`", peer, grants[:4000], {}
     yield "`default`", default, grants[:4000], {}
@@ -75,7 +83,7 @@ def cases(data, work):
     yield "`default`, 250 CPC and 250 IPC codes", default, many_codes, {}
     wheels = trained("wheels", "--target", "main-label", source=data / "corpus" / "wheel_sections.jsonl")
     yield "`default` trained on full texts, descriptions of 12,000 words", wheels, long_texts, {}
-    wide = trained("wide", "--target", "cpc:subclass", source=sample)
+    wide = trained("wide", source=write_lines(work / "groups.jsonl", by_main_group(grants[4000:], 600)))
     yield f"`default`, {len(wide.classes)} classes, `top_k=5`", wide, grants[:4000], {"top_k": 5}
 
 
