@@ -1,16 +1,19 @@
 import errno
 import itertools
 import os
+import shutil
 import signal
 import sys
+import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
 import patentcat
-from patentcat.errors import BundleError, InputError, UnknownModelError
+from patentcat.errors import BundleError, InputError, PatentcatError, UnknownModelError
 from patentcat.store import STARTER, Store
 from patentcat_cli.main import main
 
@@ -40,8 +43,7 @@ def test_two_trainings_at_once_get_two_versions(store, model, multi_label_model)
 
     def add_papers(numbered, folder):
         (folder / "README.md").write_text(str(numbered.version))
-        if numbered.version == 2:
-            both_have_a_number.wait(60)
+        both_have_a_number.wait(60)
 
     with ThreadPoolExecutor() as threads:
         published = list(threads.map(store.publish, [model, multi_label_model], [add_papers] * 2))
@@ -70,11 +72,11 @@ def test_a_kill_at_any_step_leaves_the_store_valid(store, model):
             finally:
                 os._exit(0)
         killed = os.WIFSIGNALED(os.waitpid(child, 0)[1])
-        assert all(store.load("energy", version).classes == model.classes for version in store.versions("energy"))
+        assert all(store.load("energy", number).classes == model.classes for number in store.versions("energy"))
         if not killed:
             break
     assert fatal > 10
-    assert store.versions("energy") == [1, 2, 3]  # The last kill came just after the rename.
+    assert len(store.versions("energy")) == 3  # The last kill came just after the rename.
 
 
 def test_only_old_drafts_are_cleared_away(store, model):
@@ -145,3 +147,81 @@ def test_a_pin_to_a_lost_version_is_not_passed_over(store):
     (store.root / "energy" / "PINNED").write_text("5\n")
     with pytest.raises(BundleError, match="patentcat models unpin energy"):
         store.resolve("energy")
+
+
+def test_a_number_is_never_used_again(store, model):
+    shutil.rmtree(store.folder("energy", store.publish(model).version))
+    assert store.publish(model).version == 3
+    shutil.rmtree(store.root / "energy")
+    assert store.publish(model).version == 4
+    assert store.publish(model.model_copy(update={"name": STARTER})).version > 1
+
+
+@pytest.mark.parametrize("recorded", [True, False])
+def test_the_first_model_stays_the_default_until_another_is_chosen(store, model, capsys, recorded):
+    if not recorded:
+        (store.root / ".default").unlink()
+    store.publish(model.model_copy(update={"name": "power"}))
+    assert patentcat.load(None, store.root).name == "energy"
+    for name, status in ("power", 0), ("powr", 1), ("energy@1", 1):
+        assert main(["models", "default", name, "--models", str(store.root)]) == status
+    assert patentcat.load(None, store.root).name == "power"
+    main(["models", "--models", str(store.root)])
+    assert "power@1 default" in " ".join(capsys.readouterr().out.split())
+    shutil.rmtree(store.root / "power")
+    with pytest.raises(UnknownModelError, match="patentcat models default NAME"):
+        store.resolve(None)
+
+
+def test_a_named_folder_must_exist(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert patentcat.load().name == STARTER
+    assert main(["models", "--models", "typo"]) == 1
+    assert main(["serve", "--port", "0", "--models", "typo"]) == 1
+    assert capsys.readouterr().err.count("no folder of models typo") == 2
+    monkeypatch.setenv("PATENTCAT_MODELS", "typo")
+    with pytest.raises(InputError, match="typo"):
+        patentcat.load()
+
+
+def test_a_models_folder_means_that_model(store, model):
+    store.publish(model)
+    paths = [f"{store.root}/energy{end}" for end in ("", "/", "@1", "/1")]
+    assert [patentcat.load(path).version for path in paths] == [2, 2, 1, 1]
+    for end in "enrgy", "energy/3", "":
+        with pytest.raises(UnknownModelError):
+            patentcat.load(store.root / end)
+
+
+def test_the_version_of_the_program(capsys):
+    assert main(["--version"]) == 0
+    assert capsys.readouterr().out == f"patentcat {version('patentcat')}\n"
+
+
+def failing(error):
+    def fail(*args, **options):
+        raise error
+
+    return fail
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
+def test_a_store_that_cannot_be_written_is_noticed_before_training(tmp_path, monkeypatch, capsys, code):
+    monkeypatch.setattr(tempfile, "TemporaryFile", failing(OSError(code, os.strerror(code))))
+    monkeypatch.setattr("patentcat_training.train.train", failing(AssertionError("trained")))
+    examples = Path(__file__).parents[1] / "examples" / "energy.csv"
+    assert main(["train", str(examples), "--name", "energy", "--models", str(tmp_path)]) == 1
+    assert os.strerror(code) in " ".join(capsys.readouterr().err.split())
+
+
+def test_a_disk_that_fills_up_leaves_the_store_as_it_was(store, model):
+    with pytest.raises(PatentcatError, match="Free some space"):
+        store.publish(model, failing(OSError(errno.ENOSPC, "No space left on device")))
+    assert [path.name for path in (store.root / "energy").iterdir()] == ["1"]
+    assert store.publish(model).version == 2
+
+
+def test_running_out_of_memory_is_said_plainly(monkeypatch, capsys):
+    monkeypatch.setattr(Store, "names", failing(MemoryError()))
+    assert main(["models"]) == 1
+    assert "not enough memory" in capsys.readouterr().err

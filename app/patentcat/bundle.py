@@ -77,7 +77,10 @@ def _read_array(folder: Path, name: str, checksum: str) -> Array:
     content = _read(folder, name)
     if hashlib.sha256(content).hexdigest() != checksum:
         raise _damaged(folder, f"{name} does not match its checksum")
-    array: Array = np.load(io.BytesIO(content), allow_pickle=False)
+    try:
+        array: Array = np.load(io.BytesIO(content), allow_pickle=False)
+    except (ValueError, EOFError):
+        raise _damaged(folder, f"{name} is not a plain array") from None
     return array
 
 

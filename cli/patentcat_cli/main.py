@@ -14,17 +14,24 @@ COMMANDS = {
     "classify": "Classify the patents in one or more files.",
     "evaluate": "Score a model on labelled patents.",
     "inspect": "Show what is read from a file.",
-    "models": "List the models, or pin one to a version.",
+    "models": "List, pin, export or import models, or choose the default.",
     "suggest": "Pick the patents to label next.",
     "experiment": "Run one of the papers' studies on your patents.",
     "summarize": "Draft abstracts from claims or descriptions.",
     "scheme": "Install the official CPC title list.",
 }
+_NO_MEMORY = "There is not enough memory. Close other programs, use fewer patents, or train with --recipe fast."
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="patentcat", description="Classify patents into your own categories.")
+    parser.add_argument("--version", action="store_true", help="show patentcat's version and exit")
+    if words[:1] == ["--version"]:
+        from importlib.metadata import version
+
+        print("patentcat", version("patentcat"))
+        return 0
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, purpose in COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=purpose)
@@ -39,6 +46,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 141
     except KeyboardInterrupt:
         return 130
+    except MemoryError:
+        print(f"patentcat: {_NO_MEMORY}", file=sys.stderr)
+        return 1
     except (PatentcatError, OSError) as error:
         from patentcat_cli.display import note
 

@@ -18,7 +18,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         metavar="NAME[@VERSION]",
-        help="or a bundle's folder (default: your only model, or the starter)",
+        help="or its folder (default: the one that `patentcat models` marks)",
     )
     add_models_option(parser)
 
@@ -57,12 +57,11 @@ def chosen_scheme(args: argparse.Namespace) -> "Scheme":
     return NO_SCHEME if args.scheme == "none" else Scheme.read(args.scheme)
 
 
-def open_store(args: argparse.Namespace) -> "Store":
+def open_store(args: argparse.Namespace, *, writing: bool = False) -> "Store":
     from patentcat.settings import Settings
     from patentcat.store import Store
 
-    settings = Settings.read(models=args.models)
-    return Store(settings.models, settings.model)
+    return Store.open(Settings.read(models=args.models), writing=writing)
 
 
 def load_model(args: argparse.Namespace) -> "Model":

@@ -1,6 +1,7 @@
 """`patentcat serve`"""
 
 import argparse
+from pathlib import Path
 
 from patentcat_cli.options import add_models_option
 
@@ -10,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         metavar="NAME[@VERSION]",
-        help="for requests that name none (default: your only model, or the starter)",
+        help="for requests that name none (default: the one that `patentcat models` marks)",
     )
     parser.add_argument("--host", metavar="H", help="the address to listen on (default: 127.0.0.1, this machine only)")
     parser.add_argument("--port", type=int, metavar="P", help="(default: 8000; 0 takes any free port)")
@@ -20,6 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from patentcat.service.server import serve
     from patentcat.settings import ServiceSettings
+    from patentcat.store import Store, is_path, split_path
 
     options = {name: getattr(args, name) for name in ("models", "model", "host", "port", "workers")}
-    serve(ServiceSettings.read(**options))
+    if args.model and is_path(args.model):
+        options["models"], options["model"] = split_path(Path(args.model))
+    settings = ServiceSettings.read(**options)
+    Store.open(settings)
+    serve(settings)

@@ -41,12 +41,12 @@ def run(args: argparse.Namespace) -> None:
 
     check_name(args.name)
     check_report(args)
-    store, recipe, scheme = open_store(args), Recipe.read(args.recipe), chosen_scheme(args)
+    store, recipe, scheme = open_store(args, writing=True), Recipe.read(args.recipe), chosen_scheme(args)
     if args.encoder:
         recipe = recipe.with_encoder(args.encoder)
     about = args.about.read_text("utf-8-sig", "replace") if args.about else ""
     data = read_dataset(args, scheme)
-    store.root.mkdir(parents=True, exist_ok=True)
+    store.check_writable(args.name)
     with workers(args), steps("Training") as step:
         trained = train(data, recipe, name=args.name, scheme=scheme, seed=args.seed, progress=step)
     model, terms = trained.model, None if args.no_report else TermTable(data.patents)
@@ -60,6 +60,8 @@ def run(args: argparse.Namespace) -> None:
     try:
         if pinned := store.pinned(model.name):
             note(f"{model.name} still means version {pinned}, until you run: patentcat models unpin {model.name}")
+        if (default_name := store.stored_default()) not in (None, model.name):
+            note(f"The default model is still {default_name}, until you run: patentcat models default {model.name}")
     except BundleError as error:
         note(f"Warning: {error}")
     if terms:

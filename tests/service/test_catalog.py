@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from patentcat.errors import BundleError, InputError, UnknownModelError
+from patentcat.errors import BundleError, UnknownModelError
 from patentcat.model import Model
 from patentcat.service.catalog import Catalog
 from patentcat.store import Store
@@ -69,7 +69,9 @@ def test_a_bad_pin_leaves_the_served_version(catalog, energy_store):
 
 def test_a_folder_that_is_replaced_is_read_again(catalog, energy_store, multi_label_model):
     shutil.rmtree(energy_store.folder("energy", 1))
-    energy_store.publish(multi_label_model)
+    energy_store.folder("energy", energy_store.publish(multi_label_model).version).rename(
+        energy_store.folder("energy", 1)
+    )
     assert serving(catalog) == 1
     assert catalog.find(None).model.multi_label
 
@@ -117,8 +119,18 @@ def test_a_second_model_does_not_break_the_default(catalog, energy_store, model)
     restarted = Catalog(energy_store, 1)
     restarted.refresh()
     assert restarted.ready
-    with pytest.raises(InputError, match="Name a model"):
-        restarted.fetch(None)
+    assert restarted.fetch(None).model.name == "energy"
+    energy_store.set_default("power")
+    catalog.refresh()
+    assert catalog.fetch(None).model.name == "power"
+
+
+def test_models_reports_the_version_that_the_default_serves(connect, energy_store, model):
+    energy_store.publish(model)
+    client = connect(model="energy@1")
+    _, energy = client.get("/models").json()["models"]
+    assert (energy["version"], energy["versions"], energy["default"]) == (1, [1, 2], True)
+    assert not client.get("/models/energy@2").json()["default"]
 
 
 def test_no_other_model_stands_in_for_a_lost_default(catalog, energy_store, model):
@@ -128,7 +140,7 @@ def test_no_other_model_stands_in_for_a_lost_default(catalog, energy_store, mode
     with pytest.raises(UnknownModelError):
         catalog.fetch(None)
     energy_store.publish(model)
-    assert serving(catalog, None) == 1
+    assert serving(catalog, None) == 2
     assert catalog.ready
 
 

@@ -14,21 +14,26 @@ from patentcat_training.scores import class_table, headline
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)")
 
 
-def write_card(model: Model, folder: Path, patents: Sequence[Patent], about: str = "") -> None:
-    """`about` is Markdown: where the patents and their labels came from, and the model's limits."""
+def write_card(model: Model, folder: Path, patents: Sequence[Patent] = (), about: str = "") -> None:
+    """`about` is Markdown: where the patents and their labels came from, and the model's limits.
+
+    Without `patents`, as for an imported model, there is no list of them.
+    """
     header, *rows = class_table(model.scores)
     table = [header, ["---"] + ["--:"] * (len(header) - 1), *([_plain(name), *rest] for name, *rest in rows)]
     total = model.data["patents"]
     fields = ", ".join(f"{name} {count / total:.0%}" for name, count in model.data["with_field"].items() if count)
+    rebuilding = (
+        "[labels.csv](labels.csv) lists their publication numbers and labels. To rebuild the model, export those"
+        f" patents from a database and run:\n\n    patentcat train EXPORT --labels labels.csv --name {model.name}"
+    )
     sections = [
         f"# {model.name}, version {model.version}",
         about.strip(),
         "## Training",
         f"{total:,} patents, with: {fields}. Recipe {_plain(model.recipe['name'])}, seed {model.seed},"
         f" {'with' if model.trees.scheme else 'without'} the official CPC scheme.",
-        "[labels.csv](labels.csv) lists their publication numbers and labels. To rebuild the model, export those"
-        " patents from a database and run:",
-        f"    patentcat train EXPORT --labels labels.csv --name {model.name}",
+        rebuilding if patents else "",
         "## Scores",
         f"Cross-validated on the training patents: {model.scores['method']}, each time fitting the whole model"
         f" again, its fusion included. {headline(model.scores, model.multi_label)}",
@@ -36,6 +41,8 @@ def write_card(model: Model, folder: Path, patents: Sequence[Patent], about: str
         "The scores, and the probabilities, hold for patents like these, in a like mix of classes.",
     ]
     (folder / "README.md").write_text("\n\n".join(filter(None, sections)) + "\n", "utf-8", "replace", "\n")
+    if not patents:
+        return
     with (folder / "labels.csv").open("w", encoding="utf-8", errors="replace", newline="") as file:
         listed = ([patent.id, "; ".join(patent.labels or [NO_CATEGORY])] for patent in patents if patent.id)
         cells = (["'" * cell.startswith(FORMULA_STARTS) + cell for cell in row] for row in listed)

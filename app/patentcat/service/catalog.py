@@ -97,7 +97,7 @@ class Catalog:
                     del self._faults[name, version]
 
     def _choose_default(self) -> None:
-        """Once one of the user's models is the default, it stays so: their clients must never get another's classes."""
+        """A user's model gives way only to a default that was chosen: clients must never get classes by accident."""
         settled = self.default not in ("", STARTER)
         try:
             wanted = self.store.default_model()
@@ -105,7 +105,8 @@ class Catalog:
             self.default = self.default if settled else ""
             self._say("", f"The default is {self.default} until a restart. {error}" if settled else str(error))
         else:
-            if not self.default or (not settled and wanted != self.default and self._follow(wanted)):
+            free = not settled or self.store.stored_default()
+            if not self.default or (free and wanted != self.default and self._follow(wanted)):
                 self.default = wanted
 
     def _update_ready(self) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from patentcat.bundle import read_manifest
-from patentcat.errors import BundleError, InputError, PatentcatError
+from patentcat.errors import BundleError, PatentcatError
 from patentcat.model import Model
 from patentcat.service.catalog import Catalog
 from patentcat.service.schemas import ModelDetails, Models, ModelSummary
@@ -30,13 +30,17 @@ def describe_model(catalog: Catalog, model: Model) -> ModelDetails:
 def _summary(catalog: Catalog, name: str, model: Model | None = None) -> ModelSummary:
     """A model that is not in memory is described from its manifest, so that listing loads nothing."""
     faults = {version: message for (owner, version), message in catalog.faults().items() if owner == name}
-    model = model or catalog.serving().get(name)
+    default = catalog.default
+    with suppress(PatentcatError):
+        default = default or catalog.store.default_model()
+    reference = default if default.partition("@")[0] == name else name
+    model = model or catalog.serving().get(reference)
     fields: Mapping[str, Any] = dict(model or {})
-    problems, versions, pinned, default = [], [], None, None
+    problems, versions, pinned = [], [], None
     try:
         versions = catalog.store.versions(name)
         pinned = catalog.store.pinned(name)
-        for version in [] if model else catalog.candidates(name)[1]:
+        for version in [] if model else catalog.candidates(reference)[1]:
             try:
                 if not fields and version not in faults:
                     fields = {**read_manifest(catalog.store.folder(name, version)), "version": version}
@@ -44,14 +48,12 @@ def _summary(catalog: Catalog, name: str, model: Model | None = None) -> ModelSu
                 faults[version] = str(error)
     except PatentcatError as error:
         problems.append(str(error))
-    with suppress(InputError):
-        default = (catalog.default or catalog.store.default_model()).partition("@")[0]
     return ModelSummary(
         name=name,
         version=fields.get("version"),
         classes=fields.get("classes", []),
         multi_label=fields.get("multi_label", False),
-        default=name == default,
+        default=default in (name, f"{name}@{fields.get('version')}"),
         versions=versions,
         pinned=pinned,
         problems=problems + [faults[version] for version in sorted(faults)],
