@@ -1,13 +1,15 @@
+import hashlib
 import json
 import shutil
 
 import numpy as np
 import pytest
-from onnx import TensorProto, helper, numpy_helper, save
+from onnx import TensorProto, helper, load, numpy_helper, save
 
 from patentcat.errors import BundleError, InputError
 from patentcat.store import Store
 from patentcat.taxonomy.scheme import NO_SCHEME
+from patentcat.views.encoder_files import fetch
 from patentcat.views.transformer import Transformer
 from patentcat_training.dataset import Dataset
 from patentcat_training.recipe import Recipe
@@ -68,3 +70,67 @@ def test_a_bundle_takes_a_copy_of_its_encoder_but_no_other(accurate, tmp_path, i
 def test_a_folder_without_an_encoder_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"tokenizer\.json"):
         Transformer(str(tmp_path), None)
+
+
+@pytest.fixture
+def folder(tmp_path, invent):
+    write_encoder(tmp_path / "encoder", invent(45))
+    (tmp_path / "encoder" / "1_Pooling").mkdir()
+    return tmp_path / "encoder"
+
+
+def vector(folder, text, edition=2):
+    return Transformer(str(folder), None, edition).encode([text], 32)[0]
+
+
+@pytest.mark.parametrize(
+    ("config", "word"),
+    [
+        ({"pooling_mode": "cls"}, "rotor"),
+        ({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}, "rotor"),
+        ({"pooling_mode": ["lasttoken"]}, "tower"),
+        ({"pooling_mode_lasttoken": True}, "tower"),
+    ],
+)
+def test_pooling_follows_either_spelling(folder, config, word):
+    expected = vector(folder, word)
+    (folder / "1_Pooling" / "config.json").write_text(json.dumps(config))
+    np.testing.assert_allclose(vector(folder, "rotor blade tower"), expected)
+
+
+def test_an_unknown_pooling_is_refused(folder):
+    (folder / "1_Pooling" / "config.json").write_text('{"pooling_mode": "median"}')
+    with pytest.raises(InputError, match="median"):
+        vector(folder, "rotor")
+
+
+def test_a_released_bundle_keeps_its_checksum_and_vectors(folder):
+    mean = vector(folder, "rotor blade")
+    (folder / "1_Pooling" / "config.json").write_text('{"pooling_mode": "cls"}')
+    content = (folder / "tokenizer.json").read_bytes() + (folder / "model.onnx").read_bytes()
+    assert Transformer(str(folder), None, 1).checksum == hashlib.sha256(content).hexdigest()
+    np.testing.assert_array_equal(vector(folder, "rotor blade", 1), mean)
+
+
+def test_external_weights_are_fetched_and_checksummed(folder, tmp_path, monkeypatch):
+    graph, weights, cache = folder / "model.onnx", folder / "model.onnx_data", tmp_path / "cache"
+    expected = vector(folder, "rotor")
+    save(load(graph), graph, save_as_external_data=True, location=weights.name)
+    cache.mkdir()
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda _, name, **__: shutil.copy(folder / name, cache))
+    np.testing.assert_array_equal(vector(fetch("some/encoder", None), "rotor"), expected)
+    weights.write_bytes(bytes(4) + weights.read_bytes()[4:])
+    assert Transformer(str(folder), None).checksum != Transformer(str(cache), None).checksum
+    weights.unlink()
+    with pytest.raises(InputError, match=r"model\.onnx_data"):
+        vector(folder, "rotor")
+
+
+def test_no_more_tokens_are_read_than_the_encoder_takes(accurate, tmp_path):
+    (tmp_path / "encoder" / "config.json").write_text('{"max_position_embeddings": 18}')
+    assert [view.tokens for view in accurate().ensemble.views if view.kind == "encoder"] == [16]
+
+
+def test_formulas_do_not_make_a_text_foreign(folder):
+    assert vector(folder, "electrolyte (1,2-3,4)-[5,6]-(7,8) 9.0% lithium").any()
+    assert not vector(folder, "(1,2-3,4) qzxv wkjh").any()

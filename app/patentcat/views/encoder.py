@@ -19,13 +19,16 @@ class Encoder(View):
     revision: str | None
     checksum: str
     tokens: int
+    edition: Literal[1, 2] = 1
+    """1 keeps the vectors that release 0.1.0 trained on. It knew two kinds of pooling, by their older spelling,
+    left external weights out of the checksum, and took text that is rich in formulas for a foreign language."""
     centre: Stored
     """Taken from each vector: what the patents of one field share says nothing about their classes."""
 
     @cached_property
     def transformer(self) -> Transformer:
         source = str(Settings.read().encoder_folder or self.source)
-        transformer = load_transformer(source, self.revision)
+        transformer = load_transformer(source, self.revision, self.edition)
         if transformer.checksum != self.checksum:
             raise BundleError(
                 f"The encoder at {source} is not the one this model was trained with ({self.source})."

@@ -20,8 +20,9 @@ class EncoderSpec(Spec):
 
     def fit(self, bench: Workbench, key: str) -> Encoder | None:
         source = str(Path(self.model).resolve()) if Path(self.model).is_dir() else self.model
-        transformer = load_transformer(source, None)
-        vectors = bench.whole.encode(transformer, self.fields, self.tokens)
+        transformer = load_transformer(source, None, 2)
+        tokens = min(self.tokens, transformer.token_limit or self.tokens)
+        vectors = bench.whole.encode(transformer, self.fields, tokens)
         if not vectors.any():
             return None
         view = Encoder(
@@ -30,7 +31,8 @@ class EncoderSpec(Spec):
             source=source,
             revision=transformer.revision,
             checksum=transformer.checksum,
-            tokens=self.tokens,
+            tokens=tokens,
+            edition=2,
             # Half the mean: the whole of it would leave only noise of the most typical patents.
             centre=vectors[vectors.any(axis=1)].mean(axis=0) / 2,
         )
