@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, Literal
 
-import numba
 import numpy as np
 
 from patentcat.arrays import Floats
+from patentcat.cores import cores
 from patentcat.errors import BundleError, require
 from patentcat.matrix import Matrix, as_rows
 from patentcat.part import Part, Stored
@@ -46,7 +46,7 @@ class Neural(Part):
         def logits(text: bytes) -> Any:
             return session.run(None, {"tokens": np.frombuffer(text, np.int64)[None]})[0][0]
 
-        with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as threads:
+        with ThreadPoolExecutor(cores()) as threads:
             found = dict(zip(distinct, (threads.map if len(distinct) > 1 else map)(logits, distinct), strict=True))
         found[b""] = np.zeros(self.classes)
         return np.array([found[text] for text in texts], np.float32).reshape(-1, self.classes)

@@ -12,6 +12,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from patentcat.cores import cores
 from patentcat.errors import PatentcatError
 
 R = TypeVar("R")
@@ -25,7 +26,7 @@ _job: Callable[..., Any]
 def in_order(job: Callable[..., R], tasks: Iterator[tuple[Any, ...]], workers: int | None) -> Generator[R]:
     """`job(*task)` for each task. With `workers` of None, there is one for each core."""
     first = list(islice(tasks, _FEW if workers != 1 else 0))
-    workers = 1 if len(first) < _FEW else workers or _cores()
+    workers = 1 if len(first) < _FEW else workers or cores()
     if workers == 1:
         yield from (job(*task) for task in chain(first, tasks))
         return
@@ -64,12 +65,6 @@ def _pickled(value: object) -> bytes:
     packed = io.BytesIO()
     Pickler(packed, protocol=5).dump(value)  # This protocol keeps arrays read-only, as the kernels expect.
     return packed.getvalue()
-
-
-def _cores() -> int:
-    from joblib import cpu_count  # Unlike the standard library's, it heeds a container's quota.
-
-    return int(cpu_count())
 
 
 def _start(job: Callable[..., Any] | bytes) -> None:
