@@ -2,21 +2,21 @@
 
 import hashlib
 import re
-from collections.abc import Container, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Container, Mapping
+from typing import Any, NamedTuple, get_args
 
 from patentcat.errors import InputError, did_you_mean
 from patentcat.taxonomy.symbols import parse_codes, settle_codes
 
 TEXT_FIELDS = ("title", "abstract", "claims", "description")
 CODE_FIELDS = ("cpc", "ipc")
-_INPUT_FIELDS = frozenset(("id", *TEXT_FIELDS, *CODE_FIELDS, "labels", "label", "family"))
+_IDENTIFIERS = ("id", "family")
 _LISTS, _NOT_NAMES, _is_text = (list, tuple), (list, tuple, dict, bool), str.__instancecheck__
 _NOT_WORD = re.compile(r"\W+")
 
 
 class Patent(NamedTuple):
-    """One patent. Absent text is "" and absent codes are ()."""
+    """One patent. Absent text is "" and absent codes are (). The fields before `warnings` are a user's to give."""
 
     id: str | None = None
     title: str = ""
@@ -34,26 +34,22 @@ class Patent(NamedTuple):
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> "Patent":
         """Build a patent from the public field names, reading its codes in whatever spelling they have."""
-        if not _INPUT_FIELDS.issuperset(fields):
-            name = min(map(str, fields.keys() - _INPUT_FIELDS))
-            raise InputError(
-                f"A patent has no field {name!r}.{did_you_mean(name, _INPUT_FIELDS)}"
-                f" Its fields are id, {', '.join(TEXT_FIELDS + CODE_FIELDS)}."
-            )
-        cpc, ipc = parse_codes(_strings(fields, "cpc")), parse_codes(_strings(fields, "ipc"))
-        labelled = "label" if fields.get("labels") is None else "labels"
-        return cls(
-            _identifier(fields, "id"),
-            _text(fields, "title"),
-            _text(fields, "abstract"),
-            _text(fields, "claims"),
-            _text(fields, "description"),
-            cpc.symbols,
-            ipc.symbols,
-            None if fields.get(labelled) is None else tuple(_strings(fields, labelled)),
-            _identifier(fields, "family"),
-            cpc.warnings + ipc.warnings,
-        )
+        values = list(_DEFAULTS)
+        for name, value in fields.items():
+            try:
+                index, read = _READERS[name]
+            except KeyError:
+                raise InputError(
+                    f"A patent has no field {str(name)[:80]!r}.{did_you_mean(str(name)[:80], INPUT_TYPES)}"
+                    f" Its fields are id, {', '.join(TEXT_FIELDS + CODE_FIELDS)}."
+                ) from None
+            if read is _text and type(value) is str:  # The usual case, without a call.
+                values[index] = value.strip()
+            elif value is not None and (name != "label" or fields.get("labels") is None):
+                values[index] = read(name, value)
+        cpc, ipc = parse_codes(values[_CPC]), parse_codes(values[_IPC])
+        values[_CPC], values[_IPC], values[_WARNINGS] = cpc.symbols, ipc.symbols, cpc.warnings + ipc.warnings
+        return tuple.__new__(cls, values)
 
     @property
     def is_empty(self) -> bool:
@@ -82,26 +78,39 @@ class Patent(NamedTuple):
         return self._replace(cpc=cpc.symbols, ipc=ipc.symbols, warnings=warnings)
 
 
-def _text(fields: Mapping[str, Any], name: str) -> str:
-    value = fields.get(name)
-    if value is not None and not isinstance(value, str):
+def _text(name: str, value: Any) -> str:
+    if not isinstance(value, str):
         raise InputError(f"A patent's {name} must be text, not {value!r:.40}.")
-    return value.strip() if value else ""
+    return value.strip()
 
 
-def _identifier(fields: Mapping[str, Any], name: str) -> str | None:
-    value = fields.get(name)
+def _identifier(name: str, value: Any) -> str | None:
     if isinstance(value, _NOT_NAMES):
         raise InputError(f"A patent's {name} must be text or a number, not {value!r:.40}.")
-    return None if value is None or value == "" else str(value)
+    return str(value) or None
 
 
-def _strings(fields: Mapping[str, Any], name: str) -> Sequence[str]:
-    value = fields.get(name)
-    if value is None:
-        return ()
+def _strings(name: str, value: Any) -> tuple[str, ...]:
     if isinstance(value, str):
         return (value,)
     if not isinstance(value, _LISTS) or not all(map(_is_text, value)):
         raise InputError(f"A patent's {name} must be text or a list of texts, not {value!r:.40}.")
-    return value
+    return tuple(value)
+
+
+def _reader(name: str) -> Callable[[str, Any], Any]:
+    stored = Patent.__annotations__[name]
+    return (
+        _identifier if name in _IDENTIFIERS else _strings if tuple[str, ...] in (stored, *get_args(stored)) else _text
+    )
+
+
+_DEFAULTS = Patent()
+_CPC, _IPC, _WARNINGS = map(Patent._fields.index, ("cpc", "ipc", "warnings"))
+_READERS = {name: (index, _reader(name)) for index, name in enumerate(Patent._fields[:_WARNINGS])}
+_READERS["label"] = _READERS["labels"]
+INPUT_TYPES: dict[str, Any] = {
+    name: {_text: str, _identifier: str | int, _strings: list[str] | str}[read] | None  # type: ignore[operator]
+    for name, (_, read) in _READERS.items()
+}
+"""What `Patent.from_fields` takes in each field. The service's schema is made from it."""
