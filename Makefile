@@ -41,5 +41,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev,encoder,cluster]'
+	$(BIN)/pip install --quiet --editable '.[dev,encoder,cluster,rouge]'
 	touch $@ .venv/installed

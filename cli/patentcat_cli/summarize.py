@@ -2,6 +2,7 @@
 
 import argparse
 from contextlib import nullcontext
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING
@@ -59,6 +60,7 @@ def run(args: argparse.Namespace) -> None:
         check_output(args.output, args.files, OUTPUT_FORMATS)
     reader, sources = open_reader(args), (args.source,) if args.source else SOURCES
     check_sources(reader, sources)
+    can_score = find_spec("rouge_score")
     drafter = Drafter(sources, args.model, args.prompt)
     with progress_bar() if args.output else nullcontext() as progress:
 
@@ -69,7 +71,9 @@ def run(args: argparse.Namespace) -> None:
                 name = patent.id or patent.title or f"Patent {done}"
                 print(printable(name), printable(draft.text or f"({draft.note})"), "", sep="\n")
 
-        outcome = draft_files(reader, drafter, args.output, most_scored=args.score, each=each)
+        outcome = draft_files(reader, drafter, args.output, most_scored=args.score if can_score else 0, each=each)
+    if args.score and not can_score:
+        note("To score drafts against existing abstracts, run in a checkout of patentcat: pip install '.[rouge]'")
     if outcome.scores:
         header = ("patents scored", *MEASURES.values())
         means = (f"{100 * fmean(scores[name] for scores in outcome.scores):.1f}" for name in MEASURES)
