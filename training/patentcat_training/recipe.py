@@ -1,6 +1,7 @@
 """Recipes: TOML files that name views, learners and a fusion."""
 
 import tomllib
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,7 +17,13 @@ from patentcat_training.spec import Spec
 from patentcat_training.views import AnyViewSpec
 from patentcat_training.views.encoder import EncoderSpec
 
-_BUILT_IN = Path(__file__).parent / "recipes"
+_PACKAGE = Path(str(files("patentcat_training")))
+_FOR_USERS, _OF_PAPERS = (
+    {path.stem: path for path in sorted((_PACKAGE / folder).glob("*.toml"))}
+    for folder in ("recipes", "studies/recipes")
+)
+_BUILT_IN = _FOR_USERS | _OF_PAPERS
+_LISTED = f"{', '.join(_FOR_USERS)}. The papers' recipes are: {', '.join(_OF_PAPERS)}"
 
 
 class Recipe(EnsembleSpec):
@@ -89,22 +96,17 @@ def _fault(error: ValidationError, table: Any) -> str:
 def _brief(value: Any) -> Any:
     if isinstance(value, Spec):
         changed = value.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
-        nested = {key: _brief(own) for key, own in value if key in changed and isinstance(own, Spec | dict)}
-        return {key: own for key, own in value if key == "kind"} | changed | nested
-    return {key: _brief(own) for key, own in value.items()} if isinstance(value, dict) else value
-
-
-def built_in_recipes() -> list[str]:
-    return sorted(path.stem for path in _BUILT_IN.glob("*.toml"))
+        nested = {key: _brief(item) for key, item in value if key in changed and isinstance(item, Spec | dict)}
+        return {key: item for key, item in value if key == "kind"} | changed | nested
+    return {key: _brief(item) for key, item in value.items()} if isinstance(value, dict) else value
 
 
 def _table(recipe: str | Path) -> dict[str, Any]:
-    names = built_in_recipes()
-    path = _BUILT_IN / f"{recipe}.toml" if recipe in names else Path(recipe)
+    path = _BUILT_IN[recipe] if isinstance(recipe, str) and recipe in _BUILT_IN else Path(recipe)
     if not path.is_file():
         raise InputError(
-            f"There is no recipe {str(recipe)!r}.{did_you_mean(str(recipe), names)}"
-            f" Give a TOML file, or one of: {', '.join(names)}."
+            f"There is no recipe {str(recipe)!r}.{did_you_mean(str(recipe), _BUILT_IN)}"
+            f" Give a TOML file, or one of: {_LISTED}."
         )
     try:
         table = tomllib.loads(path.read_text("utf-8-sig"))
@@ -112,10 +114,10 @@ def _table(recipe: str | Path) -> dict[str, Any]:
         raise InputError(f"The recipe {recipe} is not TOML: {error}") from None
     if (parent := table.pop("extends", None)) is None:
         return table
-    if parent not in names:
-        raise InputError(f"The recipe {recipe} extends {parent!r}, which is not one of: {', '.join(names)}.")
+    if not isinstance(parent, str) or parent not in _BUILT_IN:
+        raise InputError(f"The recipe {recipe} extends {parent!r}, which is not one of: {_LISTED}.")
     inherited = _table(parent)
     for part in ("views", "learners"):
-        if isinstance(own := table.get(part, {}), dict):
-            table[part] = {name: entry for name, entry in (inherited[part] | own).items() if entry is not False}
+        if isinstance(given := table.get(part, {}), dict):
+            table[part] = {name: entry for name, entry in (inherited[part] | given).items() if entry is not False}
     return {key: entry for key, entry in (inherited | table).items() if entry is not False}
