@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patentcat import bundle
-from patentcat.bundle import FORMAT, MANIFEST, read_bundle, write_bundle
+from patentcat.bundle import MANIFEST, read_bundle, write_bundle
 from patentcat.errors import BundleError
+from patentcat.migrations import FORMAT
 
 
 @pytest.fixture

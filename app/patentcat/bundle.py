@@ -13,9 +13,9 @@ from pydantic import ValidationError
 
 from patentcat.arrays import Array
 from patentcat.errors import BundleError
+from patentcat.migrations import FORMAT, migrated
 from patentcat.model import Model
 
-FORMAT = 1
 MANIFEST = "manifest.json"
 Keeper = Callable[[Iterator[tuple[str, Array]]], dict[str, Array]]
 """Takes a bundle's arrays by name as each is read and checked, and gives them back from where they will stay."""
@@ -42,7 +42,7 @@ def write_bundle(model: Model, folder: Path) -> None:
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
-    """The manifest, once it is known to be whole and of a format that this release reads."""
+    """The manifest in the current format, once it is known to be whole and of a format that this release reads."""
     try:
         manifest: dict[str, Any] = json.loads(_read(folder, MANIFEST))
         format_version = int(manifest["format"])
@@ -55,7 +55,10 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         )
     if manifest.pop("manifest_checksum", None) != _checksum(manifest):
         raise _damaged(folder, f"{MANIFEST} does not match its checksum")
-    return manifest
+    try:
+        return migrated(manifest)
+    except KeyError as error:
+        raise _damaged(folder, f"{MANIFEST} lacks {error}") from None
 
 
 def read_bundle(folder: Path, keep: Keeper = dict) -> Model:

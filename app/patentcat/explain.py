@@ -1,6 +1,6 @@
 """Why a patent got its class. Each word and code is left out in turn, and the model itself says what that costs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -63,7 +63,7 @@ def explain_patent(model: "Model", patent: Patent, column: int) -> Explanation:
     whole = Batch([patent], model.trees)
 
     def weigh(variants: dict[str, Patent], fields: Sequence[str]) -> list[tuple[str, float]]:
-        batch = _Variants([patent, *variants.values()], whole, pattern_of(fields))
+        batch = _variants([patent, *variants.values()], whole, pattern_of(fields))
         odds = _log_odds(model.ensemble.scores(batch), column, model.multi_label)
         falls = sorted(zip(variants, (odds[0] - odds[1:]).tolist(), strict=True), key=lambda pair: -pair[1])
         return [(name, round(fall, 4)) for name, fall in falls[:MOST_REASONS] if fall > 5e-5]
@@ -84,23 +84,17 @@ def explain_patent(model: "Model", patent: Patent, column: int) -> Explanation:
     }
 
 
-class _Variants(Batch):
+def _variants(patents: list[Patent], whole: Batch, changed: int) -> Batch:
     """Copies of one patent that differ in some fields. Views that don't read those, or are slow, run once."""
+    copies, first = Batch(patents, whole.trees), np.zeros(len(patents), np.int64)
 
-    def __init__(self, variants: list[Patent], whole: Batch, changed: int) -> None:
-        super().__init__(variants, whole.trees)
-        self._whole, self._changed = whole, changed
-        # Leaving out the last code must not switch to the fusion for patents that have none.
-        self.present = whole.present.repeat(len(variants))
+    def features(view: View) -> Features:
+        matrix, known = whole.features(view)
+        differs = view.pattern & changed and known[0] and not view.slow
+        return Features(view.features(copies).matrix if differs else take(matrix, first), known[first])
 
-    def features(self, view: View) -> Features:
-        return self.once(view.key, self._maker(view))
-
-    def _maker(self, view: View) -> Callable[[], Features]:
-        matrix, known = self._whole.features(view)
-        if view.pattern & self._changed and known[0] and not view.slow:
-            return lambda: Features(view.features(self).matrix, known.repeat(len(self)))
-        return lambda: Features(take(matrix, np.zeros(len(self), np.int64)), known.repeat(len(self)))
+    # Leaving out the last code must not switch to the fusion for patents that have none.
+    return whole.derived(patents, whole.present[first], features)
 
 
 def _without_words(patent: Patent, texts: dict[str, str]) -> dict[str, Patent]:

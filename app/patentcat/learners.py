@@ -67,7 +67,7 @@ class Panel:
         self._members = members
         self.views: tuple[View, ...] = tuple({v.key: v for member in members for v in member.views}.values())
         keys = [{view.key for view in member.views} for member in members]
-        self._reads = np.array([[view.pattern * (view.key in own) for view in self.views] for own in keys])
+        self._reads = np.array([[view.pattern * (view.key in read) for view in self.views] for read in keys])
 
     def consult(self, batch: Batch) -> Opinions:
         known, patterns = _recognised(batch, self.views, self._reads)

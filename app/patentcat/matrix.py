@@ -61,12 +61,12 @@ def _take(values: Floats, columns: Ints, starts: Ints, rows: Ints) -> tuple[Floa
     places = np.zeros(len(rows) + 1, np.int64)
     for at, row in enumerate(rows):
         places[at + 1] = places[at] + starts[row + 1] - starts[row]
-    own, own_columns = np.empty(places[-1], values.dtype), np.empty(places[-1], columns.dtype)
+    taken, taken_columns = np.empty(places[-1], values.dtype), np.empty(places[-1], columns.dtype)
     for at, row in enumerate(rows):
         for step in range(places[at + 1] - places[at]):
             to, source = np.uint64(places[at] + step), np.uint64(starts[row] + step)
-            own[to], own_columns[to] = values[source], columns[source]
-    return own, own_columns, places
+            taken[to], taken_columns[to] = values[source], columns[source]
+    return taken, taken_columns, places
 
 
 def side_by_side(matrices: Sequence[Matrix], scales: Sequence[float]) -> Matrix:
@@ -89,17 +89,17 @@ def _side_by_side(
     scales: Floats,
 ) -> tuple[Floats, Ints, Ints]:
     all_starts = np.zeros(len(starts[0]), np.int64)
-    for own_starts in starts:
-        all_starts += own_starts
+    for block_starts in starts:
+        all_starts += block_starts
     all_values, all_columns = np.empty(all_starts[-1], np.float32), np.empty(all_starts[-1], np.uint32)
     filled, shift = all_starts[:-1].copy(), 0
     for part, scale in enumerate(scales):
-        own, own_columns, own_starts = values[part], columns[part], starts[part]
+        block, block_columns, block_starts = values[part], columns[part], starts[part]
         for row in range(len(filled)):
-            first, into = np.uint64(own_starts[row]), np.uint64(filled[row])
-            for at in range(np.uint64(own_starts[row + 1]) - first):
-                all_values[into + at] = own[first + at] * scale
-                all_columns[into + at] = own_columns[first + at] + shift
-            filled[row] += own_starts[row + 1] - own_starts[row]
+            first, into = np.uint64(block_starts[row]), np.uint64(filled[row])
+            for at in range(np.uint64(block_starts[row + 1]) - first):
+                all_values[into + at] = block[first + at] * scale
+                all_columns[into + at] = block_columns[first + at] + shift
+            filled[row] += block_starts[row + 1] - block_starts[row]
         shift += widths[part]
     return all_values, all_columns, all_starts

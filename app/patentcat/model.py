@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from patentcat.arrays import Array, Floats
+from patentcat.categories import Categories
 from patentcat.errors import InputError, did_you_mean
 from patentcat.explain import explain_patent
 from patentcat.fusions.base import probabilities
@@ -18,7 +19,7 @@ from patentcat.patent import Patent
 from patentcat.predictions import Predictions
 from patentcat.taxonomy.scheme import Scheme, installed_scheme
 from patentcat.taxonomy.trees import CodeTrees
-from patentcat.views.base import Batch, with_abstract
+from patentcat.views.base import DIRECT, Backend, Batch, with_abstract
 
 _CHUNK = 512
 """Patents scored at once: few enough that their features stay in the processor's cache."""
@@ -27,10 +28,9 @@ _CHUNK = 512
 class Model(Part):
     name: str
     version: int
-    classes: tuple[str, ...]
+    categories: Categories
     target: str
     """What it predicts: `labels`, `main-label`, `decision`, or a code's level such as `cpc:subclass`."""
-    multi_label: bool
     thresholds: tuple[float, ...]
     """The least probability at which each class is among a patent's `labels`."""
     recipe: dict[str, Any]
@@ -43,6 +43,14 @@ class Model(Part):
     codes: Stored
     """The training patents' symbols, and the part of the scheme that the model uses: see `pack_codes`."""
     ensemble: Ensemble
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.categories.names
+
+    @property
+    def multi_label(self) -> bool:
+        return self.categories.multi_label
 
     def classify(
         self,
@@ -66,13 +74,13 @@ class Model(Part):
         breakdown: bool = False,
         explain: bool = False,
         thresholds: Mapping[str, float] | None = None,
-        batch: type[Batch] = Batch,
+        backend: Backend = DIRECT,
     ) -> Predictions:
-        """As `classify`, but as arrays and columns. Training passes a kind of batch that caches on disk."""
+        """As `classify`, but as arrays and columns. Training passes a backend that caches."""
         patents = [with_abstract(patent.settled(self)) for patent in patents]
         ensemble, chunks = self.ensemble, []
         for start in range(0, len(patents) or 1, _CHUNK):
-            opinions = ensemble.panel.consult(batch(patents[start : start + _CHUNK], self.trees))
+            opinions = ensemble.panel.consult(Batch(patents[start : start + _CHUNK], self.trees, backend))
             logits = ensemble.fuse(opinions)[None]
             if breakdown:
                 logits = np.concatenate([logits, ensemble.calibration.logits(opinions)])

@@ -87,7 +87,7 @@ class Predictions:
         by_learner = None if views is None else views.transpose(1, 0, 2).tolist()
         rows = zip(self.patents, self.label, self.labels, classes, fused.tolist(), self.known.T.tolist(), strict=True)
         results: list[dict[str, Any]] = []
-        for row, (patent, label, labels, names, own, known) in enumerate(rows):
+        for row, (patent, label, labels, names, shares, known) in enumerate(rows):
             if label is None and patent.is_empty:
                 results.append({"id": patent.id, "error": "; ".join(self.notes[row])})
                 continue
@@ -96,7 +96,7 @@ class Predictions:
                 "model": {"name": name, "version": version},
                 "label": label,
                 "labels": labels,
-                "probabilities": None if label is None else dict(zip(names, own)),  # noqa: B905 (strict is slow)
+                "probabilities": None if label is None else dict(zip(names, shares)),  # noqa: B905 (strict is slow)
             }
             if by_learner:
                 result["learners"] = {
@@ -125,11 +125,11 @@ def _choose(probabilities: Floats, thresholds: Floats, multi_label: bool) -> tup
     """Each patent's likeliest class or -1, its chosen classes, and how many those are."""
     best, counts = np.full(len(probabilities), -1), np.zeros(len(probabilities), np.int64)
     chosen = np.zeros(probabilities.shape, np.bool_)
-    for row, own in enumerate(probabilities):
-        if not np.isnan(own[0]):
-            best[row] = own.argmax()
-            for column in range(len(own)):
-                chosen[row, column] = own[column] >= thresholds[column] and (multi_label or column == best[row])
+    for row, shares in enumerate(probabilities):
+        if not np.isnan(shares[0]):
+            best[row] = shares.argmax()
+            for column in range(len(shares)):
+                chosen[row, column] = shares[column] >= thresholds[column] and (multi_label or column == best[row])
                 counts[row] += chosen[row, column]
     return best, chosen, counts
 

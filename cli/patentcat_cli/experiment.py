@@ -40,6 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     framework.add_argument(
         "--tested", type=_at_least_two, default=500, metavar="N", help="hold out folds until N patents are tested (500)"
     )
+    framework.add_argument(
+        "--base", choices=("ridge", "bi-lstm"), default="ridge", help="every design's learner; bi-lstm is the paper's"
+    )
     framework.add_argument("--neural", action="store_true", help="add the neural recipes; needs the deep extra")
     framework.add_argument("--recipe", action="append", default=[], metavar="NAME|FILE", help="add this design")
 
@@ -87,12 +90,12 @@ def _framework(args: argparse.Namespace, data: "Dataset", scheme: "Scheme") -> "
     from patentcat_training.experiments.framework_tables import framework_study
     from patentcat_training.recipe import Recipe
 
-    if args.neural:
+    if args.neural or args.base == "bi-lstm":
         require("deep", "torch", "onnx", "onnxruntime")
-    recipes = designs([Recipe.read(name) for name in (*NEURAL * args.neural, *args.recipe)])
+    recipes = designs([Recipe.read(name) for name in (*NEURAL * args.neural, *args.recipe)], args.base)
     with steps("Designs") as step:
         return framework_study(
-            run_framework(without_codes(data, scheme), scheme, args.seed, recipes, args.tested, step)
+            run_framework(without_codes(data, scheme), scheme, args.seed, recipes, args.tested, step), args.base
         )
 
 

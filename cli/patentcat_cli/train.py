@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
         trained = train(data, recipe, name=args.name, scheme=scheme, seed=args.seed, progress=step)
     model, terms = trained.model, None if args.no_report else TermTable(data.patents)
     if terms:
-        curve = learning_curve(data, terms, args.seed)
+        curve = learning_curve(data, args.seed)
         model = model.model_copy(update={"scores": model.scores | {"learning_curve": curve}})
     model = store.publish(model, lambda model, folder: write_card(model, folder, data.patents, about))
     print(f"Cross-validated, with the fitting of the fusion: {model.scores['method']}.")

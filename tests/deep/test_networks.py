@@ -46,7 +46,9 @@ def test_each_graph_gives_what_its_torch_model_gives_for_a_padded_batch(network,
     padded = np.zeros(mask.shape, np.int64)
     padded[mask] = tokens.columns
     subsets = [bench.rows[:5], bench.rows]  # The second transformer reuses the graph that was exported for the first.
-    for trained in fit_networks(spec, bench.whole.features(view).matrix, bench.targets(), subsets, False, 0):
+    for trained in fit_networks(
+        spec, bench.whole.features(view).matrix, bench.targets(), subsets, bench.data.categories, 0
+    ):
         scores = Neural(graph=np.frombuffer(trained.to_onnx(), np.uint8), classes=3).scores(tokens)
         expected = trained(torch.from_numpy(padded), torch.from_numpy(mask)).detach().numpy()
         np.testing.assert_allclose(scores, expected, atol=1e-4)
@@ -59,7 +61,7 @@ def test_the_seed_alone_decides_the_weights_even_in_threads(network, bench, tiny
     spec = NeuralSpec(network=network, **SMALL | {"epochs": 2})
 
     def graph(seed):
-        return spec.fit(tokens, bench.targets(), [bench.rows], False, seed)[0].graph.tobytes()
+        return spec.fit(tokens, bench.targets(), [bench.rows], bench.data.categories, seed)[0].graph.tobytes()
 
     with ThreadPoolExecutor(3) as threads:
         first, other, again = threads.map(graph, [0, 1, 0])
@@ -69,14 +71,14 @@ def test_the_seed_alone_decides_the_weights_even_in_threads(network, bench, tiny
 def test_soft_targets_are_learned_as_shares(bench):
     tokens, shares = bench.whole.features(bench.view(WordSequenceSpec())).matrix, np.float32([0.6, 0.3, 0.1])
     targets = np.array([np.roll(shares, main) for main in bench.data.main])
-    [head] = NeuralSpec(network="cnn", **SMALL).fit(tokens, targets, [bench.rows], False, 0)
+    [head] = NeuralSpec(network="cnn", **SMALL).fit(tokens, targets, [bench.rows], bench.data.categories, 0)
     odds = np.exp(head.scores(tokens))
     assert np.abs(odds / odds.sum(axis=1, keepdims=True) - targets).mean() < 0.07
 
 
 def test_an_empty_subset_gives_a_head_all_the_same(bench):
     tokens = bench.whole.features(bench.view(WordSequenceSpec())).matrix
-    [head] = NeuralSpec(**SMALL).fit(tokens, bench.targets(), [bench.rows[:0]], False, 0)
+    [head] = NeuralSpec(**SMALL).fit(tokens, bench.targets(), [bench.rows[:0]], bench.data.categories, 0)
     assert np.ptp(head.scores(tokens), axis=0).max() < 0.1
 
 
@@ -89,7 +91,7 @@ def test_pretrained_vectors_carry_over_to_words_that_training_never_saw(bench, t
     (tmp_path / "vectors.txt").write_text("\n".join(lines))
     view = bench.view(WordSequenceSpec(vectors=str(tmp_path / "vectors.txt")))
     spec = NeuralSpec(network="cnn", window=1, freeze_vectors=True, **SMALL | {"units": 32})
-    [head] = spec.fit(bench.whole.features(view).matrix, bench.targets(), [bench.rows], False, 0)
+    [head] = spec.fit(bench.whole.features(view).matrix, bench.targets(), [bench.rows], bench.data.categories, 0)
     scores = head.scores(tokens_of(view, bench, [Patent(title=own.split()[-1]) for own in topics.values()]))
     assert (scores - scores.mean(axis=0)).argmax(axis=1).tolist() == [0, 1, 2]
 
@@ -101,7 +103,7 @@ def test_pretrained_vectors_carry_over_to_words_that_training_never_saw(bench, t
 def test_a_view_of_the_wrong_kind_is_refused(bench, view, network, needed):
     features = bench.whole.features(bench.view(view)).matrix
     with pytest.raises(InputError, match=needed):
-        NeuralSpec(network=network).fit(features, bench.targets(), [bench.rows], False, 0)
+        NeuralSpec(network=network).fit(features, bench.targets(), [bench.rows], bench.data.categories, 0)
 
 
 def test_a_folder_without_an_encoder_is_refused(bench, tmp_path, tiny_t5):
@@ -109,7 +111,7 @@ def test_a_folder_without_an_encoder_is_refused(bench, tmp_path, tiny_t5):
         bench.view(PieceSequenceSpec(model=str(tmp_path)))
     tokens = bench.whole.features(bench.view(PieceSequenceSpec(model=str(tiny_t5)))).matrix
     with pytest.raises(InputError, match="Name an encoder"):
-        NeuralSpec(network="transformer").fit(tokens, bench.targets(), [bench.rows], False, 0)
+        NeuralSpec(network="transformer").fit(tokens, bench.targets(), [bench.rows], bench.data.categories, 0)
 
 
 @pytest.mark.parametrize("place", ["initializer", "constant", "branch", "vendor", "not a graph"])

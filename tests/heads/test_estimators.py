@@ -8,6 +8,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import NuSVC
 
+from patentcat.categories import Categories
 from patentcat.errors import InputError
 from patentcat.fusions.base import probabilities
 from patentcat.matrix import Rows
@@ -24,6 +25,7 @@ SPECS = [
     NeighboursSpec(k=7),
     NetworkSpec(hidden=(20, 6)),
 ]
+SINGLE, MULTI = Categories(names=()), Categories(names=(), multi_label=True)
 
 
 def problem(classes, multi_label=False, sparse=False):
@@ -70,7 +72,7 @@ def from_both(spec, head, features, matrix, targets, multi_label):
 @pytest.mark.parametrize(("classes", "multi_label"), [(2, False), (4, False), (3, True)])
 def test_a_head_says_what_its_estimator_says(spec, sparse, classes, multi_label):
     features, matrix, targets = problem(classes, multi_label, sparse)
-    [head] = spec.fit(features, targets, [TRAIN], multi_label, 0)
+    [head] = spec.fit(features, targets, [TRAIN], MULTI if multi_label else SINGLE, 0)
     own, wanted = from_both(spec, head, features, matrix, targets, multi_label)
     np.testing.assert_allclose(own[TEST], wanted[TEST], atol=0.01)
 
@@ -79,8 +81,8 @@ def test_a_head_says_what_its_estimator_says(spec, sparse, classes, multi_label)
 def test_a_repeated_row_counts_twice(spec):
     features, _, targets = problem(3)
     rows = np.sort(np.random.default_rng(1).choice(TRAIN, 90))
-    [repeated] = spec.fit(features, targets, [rows], False, 0)
-    [copied] = spec.fit(features[rows], targets[rows], [np.arange(90)], False, 0)
+    [repeated] = spec.fit(features, targets, [rows], SINGLE, 0)
+    [copied] = spec.fit(features[rows], targets[rows], [np.arange(90)], SINGLE, 0)
     np.testing.assert_allclose(repeated.scores(features[TEST]), copied.scores(features[TEST]), atol=0.03)
 
 
@@ -90,7 +92,9 @@ def test_a_repeated_row_counts_twice(spec):
 def test_subsets_may_lack_classes(spec, multi_label, sparse):
     features, _, targets = problem(4, sparse=sparse)
     subsets = [TRAIN[:0], TRAIN[1::4], TRAIN[:2], TRAIN[TRAIN % 4 != 2], np.r_[TRAIN[::4], 3]]
-    scores = np.array([head.scores(features) for head in spec.fit(features, targets, subsets, multi_label, 0)])
+    scores = np.array(
+        [head.scores(features) for head in spec.fit(features, targets, subsets, MULTI if multi_label else SINGLE, 0)]
+    )
     assert scores.shape == (5, 120, 4) and np.isfinite(scores).all()
     assert (scores[1].argmax(axis=1) == 1).all()
     assert (scores[3].argmax(axis=1) == targets.argmax(axis=1))[subsets[3]].mean() > 0.8
@@ -99,7 +103,7 @@ def test_subsets_may_lack_classes(spec, multi_label, sparse):
 @pytest.mark.parametrize("spec", SPECS[1:], ids=lambda spec: spec.kind)
 def test_equal_features_with_different_labels_give_no_opinion(spec):
     features, targets = np.ones((20, 3), np.float32), np.eye(2, dtype=np.float32)[np.arange(20) % 2]
-    [head] = spec.fit(features, targets, [np.arange(20)], False, 0)
+    [head] = spec.fit(features, targets, [np.arange(20)], SINGLE, 0)
     assert abs(probabilities(head.scores(features), False)[0, 0] - 0.5) < 0.25
 
 
@@ -107,7 +111,7 @@ def test_soft_targets_are_learnt_as_shares():
     features, targets = np.eye(2, dtype=np.float32).repeat(50, axis=0), np.zeros((100, 3), np.float32)
     targets[:50], targets[50:] = [0.6, 0.4, 0], [0, 0, 1]
     for spec in LogisticSpec(c=1e4), NetworkSpec(alpha=0):
-        [head] = spec.fit(features, targets, [np.arange(100)], False, 0)
+        [head] = spec.fit(features, targets, [np.arange(100)], SINGLE, 0)
         np.testing.assert_allclose(probabilities(head.scores(features), False), targets, atol=0.06)
 
 
@@ -115,8 +119,8 @@ def test_an_infeasible_nu_is_lowered_only_for_the_uneven_pairs():
     features, _, targets = problem(3)
     rows = np.r_[TRAIN[TRAIN % 3 != 2], 2, 5]
     spec = SvmSpec(nu=0.5, gamma=0.05)
-    assert spec.suits(targets, [TRAIN], False) and not spec.suits(targets, [TRAIN, rows], False)
-    uneven, even = spec.fit(features, targets, [rows, rows[:-2]], False, 0)
+    assert spec.suits(targets, [TRAIN], SINGLE) and not spec.suits(targets, [TRAIN, rows], SINGLE)
+    uneven, even = spec.fit(features, targets, [rows, rows[:-2]], SINGLE, 0)
     np.testing.assert_allclose(uneven.margins(features)[:, 0, 1], even.margins(features)[:, 0, 1], atol=1e-6)
 
 
@@ -125,14 +129,14 @@ def test_what_is_kept_is_bounded_and_small_classes_stay_whole():
     rows = np.r_[TRAIN[TRAIN % 3 != 2], 2, 5]
     assert targets[at_most(20, targets, rows, 0)].sum(axis=0).tolist() == [9, 9, 2]
     [near], [machine] = (
-        spec(most_patents=20).fit(features, targets, [rows], False, 0) for spec in (NeighboursSpec, SvmSpec)
+        spec(most_patents=20).fit(features, targets, [rows], SINGLE, 0) for spec in (NeighboursSpec, SvmSpec)
     )
     assert len(near.targets) == 20 and len(machine.weights) <= 20
     with pytest.raises(InputError, match="at most 100 classes"):
-        SvmSpec().fit(features, np.eye(120, dtype=np.float32), [TRAIN], False, 0)
+        SvmSpec().fit(features, np.eye(120, dtype=np.float32), [TRAIN], SINGLE, 0)
 
 
 def test_neighbours_that_tie_share_the_last_places():
     features, targets = np.float32([[0], [1], [1], [-1], [9]]), np.eye(3, dtype=np.float32)[[0, 1, 1, 2, 2]]
-    [head] = NeighboursSpec(k=2).fit(features, targets, [np.arange(5)], False, 0)
+    [head] = NeighboursSpec(k=2).fit(features, targets, [np.arange(5)], SINGLE, 0)
     np.testing.assert_allclose(head.scores(np.float32([[0]])), [[1 / 2, 1 / 3, 1 / 6]], atol=1e-6)

@@ -91,7 +91,7 @@ def test_telling_terms_are_those_of_the_topic(model, invent, most_labels):
 def test_the_curve_rises_while_classes_are_thin_and_is_flat_once_they_are_learnt(invent):
     def gain(patents):
         data = Dataset.of(patents, NO_SCHEME)
-        *_, half, whole = learning_curve(data, TermTable(data.patents), 0)
+        *_, half, whole = learning_curve(data, 0)
         assert whole["patents"] == pytest.approx(0.8 * len(patents), abs=1)
         return whole["macro_f1"] - half["macro_f1"]
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from patentcat.categories import Categories
 from patentcat.errors import InputError
 from patentcat.taxonomy.prototypes import EditDistances
 from patentcat.taxonomy.scheme import NO_SCHEME
@@ -9,9 +10,10 @@ from patentcat_training.dataset import Dataset
 from patentcat_training.heads import NetworkSpec
 from patentcat_training.out_of_fold import OutOfFold
 from patentcat_training.recipe import Recipe
+from patentcat_training.scores import break_even
 from patentcat_training.search.settle import searched_learners
 from patentcat_training.search.space import Search
-from patentcat_training.search.trials import Trials, micro_f1
+from patentcat_training.search.trials import Trials
 from patentcat_training.train import fit
 from patentcat_training.views import TextSpec, TreesSpec
 
@@ -110,5 +112,9 @@ def test_a_bad_search_is_refused_when_the_recipe_is_read(read, search, message):
 
 def test_the_score_counts_an_abstention_as_wrong():
     scores, known = np.array([[0.9, 0.8], [0.7, 0.1], [0.95, 0]]), np.array([True, True, False])
-    assert micro_f1(scores, known, np.array([[1, 0], [0, 1], [1, 0]]), False) == pytest.approx(1 / 3)
-    assert micro_f1(scores, known, np.array([[1, 1], [0, 0], [1, 0]]), True) == pytest.approx(2 / 3)
+    assert break_even(
+        scores, known, np.array([[1, 0], [0, 1], [1, 0]]), Categories(names=("a", "b"), multi_label=False)
+    ) == pytest.approx(1 / 3)
+    assert break_even(
+        scores, known, np.array([[1, 1], [0, 0], [1, 0]]), Categories(names=("a", "b"), multi_label=True)
+    ) == pytest.approx(2 / 3)

@@ -1,6 +1,6 @@
 """Bundles as released versions wrote them must open, whole, and give the results that they gave then.
 
-Never change a folder here. When the format is raised, the last test writes the new one's, to be committed.
+Never change a folder here. For a release, set RELEASED to FORMAT: the last test writes its folder, to be committed.
 """
 
 import json
@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from patentcat.bundle import FORMAT, read_bundle, read_manifest, write_bundle
+from patentcat.bundle import read_bundle, read_manifest, write_bundle
+from patentcat.migrations import FORMAT, migrated
 from patentcat.taxonomy.scheme import Scheme
 
 HERE = Path(__file__).parent
+RELEASED = 1
 PATENTS = [
     {"title": "Rotor BLADES", "abstract": "Batteries (12) in the tower.", "cpc": "F03D7/10", "ipc": "F03D 13/20"},
     {"claims": "1. A photovoltaic module with a lithium cell, 电池, and an inverter."},
@@ -36,8 +38,21 @@ def test_a_stored_bundle_gives_its_results(folder):
     assert model.trees.scheme.title("F03D7/10") == "tower parts"
 
 
-def test_the_current_format_is_stored(invent, train_on, scheme_file):
-    folder = HERE / f"format-{FORMAT}"
+def test_format_1_is_migrated_and_can_be_written_again(tmp_path):
+    stored, model = json.loads((HERE / "format-1" / "manifest.json").read_bytes()), read_bundle(HERE / "format-1")
+    assert (list(model.classes), model.multi_label) == (stored["classes"], stored["multi_label"])
+    write_bundle(model, tmp_path)
+    assert json.loads((tmp_path / "manifest.json").read_bytes())["format"] == FORMAT
+    assert read_bundle(tmp_path).classify(PATENTS) == model.classify(PATENTS)
+
+
+def test_a_multi_label_manifest_stays_so():
+    old = {"format": 1, "classes": ["a", "b"], "multi_label": True}
+    assert migrated(old)["categories"] == {"names": ["a", "b"], "multi_label": True}
+
+
+def test_the_released_format_is_stored(invent, train_on, scheme_file):
+    folder = HERE / f"format-{RELEASED}"
     if not folder.exists():
         model = train_on(invent(30), HERE / "every-part.toml", scheme=Scheme.read(scheme_file)).model
         folder.mkdir()
@@ -45,4 +60,4 @@ def test_the_current_format_is_stored(invent, train_on, scheme_file):
         expected = {"patents": PATENTS, "results": model.classify(PATENTS)}
         (folder / "expected.json").write_text(json.dumps(expected) + "\n")
         pytest.fail(f"{folder} was missing, and has been written. Commit it.")
-    assert read_manifest(folder)["format"] == FORMAT
+    assert json.loads((folder / "manifest.json").read_bytes())["format"] == RELEASED

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from patentcat_training.scores import calibration_error, indicators, ranking_scores, score
+from patentcat.categories import Categories
+from patentcat_training.scores import calibration_error, ranking_scores, score
 from patentcat_training.thresholds import tune_thresholds
 
 
@@ -11,7 +12,7 @@ def test_scores_are_scikit_learns(request, invent, which):
     model, patents = request.getfixturevalue(which), invent(60, seed=2, most_labels=1 + (which != "model"))
     patents = [p._replace(labels=patents[at // 2].labels) if at % 3 == 0 else p for at, p in enumerate(patents)]
     predictions = model.predict(patents)
-    scores, truth = score([predictions]), indicators([p.labels for p in patents], model.classes)
+    scores, truth = score([predictions]), model.categories.indicators([p.labels for p in patents])
     assert scores["accuracy"] == pytest.approx(metrics.accuracy_score(truth, predictions.chosen))
     assert scores["accuracy"] < 1
     for average in "micro", "macro":
@@ -22,7 +23,7 @@ def test_ranking_scores_by_hand():
     classes, labels = "abcdef", [["a"], ["b", "a"], ["e", "c"], ["a"], []]
     table = np.tile([0.3, 0.25, 0.2, 0.15, 0.07, 0.03], (5, 1))
     table[3] = np.nan
-    scores = ranking_scores(table, indicators([own[:1] for own in labels], classes), labels, classes)
+    scores = ranking_scores(table, labels, Categories(names=tuple(classes)))
     assert (scores["top1"], scores["top5"]) == (1 / 4, 3 / 4)
     assert scores["wipo"] == {"top_prediction": 1 / 4, "all_categories": 2 / 4, "three_guesses": 2 / 4}
     assert scores["at_k"]["3"] == pytest.approx({"precision": 4 / 12, "recall": 2.5 / 4, "f1": 10 / 23})
@@ -30,7 +31,7 @@ def test_ranking_scores_by_hand():
 
 def test_calibration_error_is_the_gap_between_confidence_and_accuracy():
     truth = np.eye(2, dtype=bool)[[0] * 6 + [1] * 4]
-    assert calibration_error(np.tile([0.85, 0.15], (10, 1)), truth, multi_label=False) == pytest.approx(0.25)
+    assert calibration_error(np.tile([0.85, 0.15], (10, 1)), truth, Categories(names=("a", "b"))) == pytest.approx(0.25)
 
 
 def test_tuned_thresholds_beat_one_half_for_a_rare_class():

@@ -12,6 +12,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from patentcat.arrays import Floats, Ints
+from patentcat.categories import Categories
 from patentcat.errors import InputError
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.taxonomy.scheme import Scheme
@@ -26,9 +27,7 @@ MAIN_SHARE = 0.6
 @dataclass(frozen=True)
 class Dataset:
     patents: list[Patent]
-    classes: tuple[str, ...]
-    multi_label: bool
-    """Whether a patent can be in several classes, or in none. Otherwise its first label is the one to predict."""
+    categories: Categories
     main: Ints
     """Each patent's first label, or -1."""
     groups: Ints
@@ -47,11 +46,12 @@ class Dataset:
             if patent.labels is not None and not patent.is_empty and (patent.labels or not main_label)
         ]
         labels = [patent.labels or () for patent in usable]
-        multi_label = not main_label and any(len(set(own)) != 1 for own in labels)
-        classes = tuple(sorted({label for own in labels for label in own[: None if multi_label else 1]}))
+        multi_label = not main_label and any(len(set(names)) != 1 for names in labels)
+        answers = {frozenset(names if multi_label else names[:1]) for names in labels}
+        classes = tuple(sorted(frozenset[str]().union(*answers)))
         if not usable:
             raise InputError("No patent has both a label and some text or codes to learn from.")
-        if len({frozenset(own[: None if multi_label else 1]) for own in labels}) < 2:
+        if len(answers) < 2:
             raise InputError(
                 f"All the patents are labelled {', '.join(classes) or 'with no category'}, so there is nothing to"
                 " tell apart. Add examples of another category, such as 'other'."
@@ -61,10 +61,14 @@ class Dataset:
                 f"{len(usable):,} patents have {len(classes):,} different labels, such as {classes[0]!r}."
                 f" Is that the right column? A model has at most {MOST_CLASSES:,} classes."
             )
-        columns = {name: column for column, name in enumerate(classes)}
-        main = np.array([columns[own[0]] if own else -1 for own in labels])
+        categories = Categories(names=classes, multi_label=multi_label)
+        main = np.array([categories.columns[names[0]] if names else -1 for names in labels])
         marks = [patent.fingerprints() for patent in usable]
-        return cls(usable, classes, multi_label, main, _groups(marks), marks, target)
+        return cls(usable, categories, main, _groups(marks), marks, target)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.categories.names
 
     def __len__(self) -> int:
         return len(self.patents)
@@ -75,21 +79,20 @@ class Dataset:
 
     def targets(self, *, soft: bool = False) -> Floats:
         """[patent, class]"""
-        columns = {name: column for column, name in enumerate(self.classes)}
+        columns = self.categories.columns
         targets = np.zeros((len(self), len(self.classes)), np.float32)
         for row, patent in enumerate(self.patents):
-            own = list({columns[label]: None for label in patent.labels or () if label in columns})
-            if self.multi_label or len(own) == 1:
-                targets[row, own] = 1
+            at = list({columns[label]: None for label in patent.labels or () if label in columns})
+            if self.categories.multi_label or len(at) == 1:
+                targets[row, at] = 1
             elif soft:
-                targets[row, own] = [MAIN_SHARE] + [(1 - MAIN_SHARE) / (len(own) - 1)] * (len(own) - 1)
+                targets[row, at] = [MAIN_SHARE] + [(1 - MAIN_SHARE) / (len(at) - 1)] * (len(at) - 1)
             else:
-                targets[row, own[0]] = 1
+                targets[row, at[0]] = 1
         return targets
 
     def class_sizes(self) -> dict[str, int]:
-        own_labels = ((patent.labels or ())[: None if self.multi_label else 1] for patent in self.patents)
-        sizes = Counter(label for own in own_labels for label in set(own))
+        sizes = Counter(label for patent in self.patents for label in set(self.categories.to_predict(patent.labels)))
         return {name: sizes[name] for name in self.classes}
 
     def warnings(self, given: Sequence[Patent]) -> list[str]:
@@ -105,7 +108,7 @@ class Dataset:
             warnings.append(
                 f"Too few examples to learn or to score: {', '.join(tiny[:20])}{more}. Label five or more of each."
             )
-        if self.multi_label:
+        if self.categories.multi_label:
             several = sum(len(patent.labels or ()) > 1 for patent in self.patents)
             warnings.append(
                 f"The model is multi-label: {several:,} patents have several labels and {(self.main < 0).sum():,} none."
@@ -136,6 +139,6 @@ class _Known:
 
 def _groups(marks: list[list[int]]) -> Ints:
     first: dict[int, int] = {}
-    links = np.array([(row, first.setdefault(mark, row)) for row, own in enumerate(marks) for mark in own])
+    links = np.array([(row, first.setdefault(mark, row)) for row, keys in enumerate(marks) for mark in keys])
     graph = coo_array((np.ones(len(links)), tuple(links.reshape(-1, 2).T)), shape=(len(marks), len(marks)))
     return connected_components(graph, directed=False)[1]

@@ -14,7 +14,9 @@ def evaluate(model: Model, patents: Sequence[Patent]) -> tuple[Predictions, dict
     """The predictions, and their scores with `warnings` about what makes those misleading."""
     spelled = {name.casefold(): name for name in model.classes} | {name: name for name in model.classes}
     patents = [
-        patent._replace(labels=tuple(spelled.get(own) or spelled.get(own.casefold(), own) for own in patent.labels))
+        patent._replace(
+            labels=tuple(spelled.get(label) or spelled.get(label.casefold(), label) for label in patent.labels)
+        )
         for patent in patents
         if patent.labels is not None
     ]

@@ -50,5 +50,5 @@ class LearnerSpec(LeafSpec):
             return None
         features = side_by_side([bench.whole.features(view).matrix for view in views], scales)
         targets, subsets = bench.targets(soft=self.soft_targets), [rows[known[rows]] for rows in subsets]
-        heads = self.head.fit(features, targets, subsets, bench.data.multi_label, bench.seed)
+        heads = self.head.fit(features, targets, subsets, bench.data.categories, bench.seed)
         return [Learner.model_validate({"views": views, "scales": scales, "head": head}) for head in heads]

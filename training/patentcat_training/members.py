@@ -32,8 +32,8 @@ class EnsembleSpec(Spec):
         """This and all the members within it, each with its names joined by slashes."""
         yield path, self
         for name, member in self.learners.items():
-            own = f"{path}/{name}" if path else name
-            yield from member.walk(own) if isinstance(member, EnsembleSpec) else [(own, member)]
+            inner = f"{path}/{name}" if path else name
+            yield from member.walk(inner) if isinstance(member, EnsembleSpec) else [(inner, member)]
 
     def leaves(self) -> list[LeafSpec]:
         return [member for _, member in self.walk() if isinstance(member, LeafSpec)]
@@ -49,22 +49,22 @@ class EnsembleSpec(Spec):
         # A meta-classifier learns each class anew, so it needs every patent. Other fusions learn a few weights.
         enough = np.inf if isinstance(self.fusion, StackSpec) else ENOUGH_HELD_OUT
         folds = [split(bench.data, rows, self.folds, bench.seed, enough=enough) for rows in subsets]
-        wanted = [*subsets, *(fold.train for own in folds for fold in own)]
+        wanted = [*subsets, *(fold.train for splits in folds for fold in splits)]
         members: dict[str, Sequence[Member]] = {}
         trust: dict[str, Floats] = {}
         for name, spec in self.learners.items():
-            for own_name, (versions, weights) in self._variants(name, bench, wanted).items():
+            for variant_name, (versions, weights) in self._variants(name, bench, wanted).items():
                 if versions is not None:
-                    members[own_name], trust[own_name] = versions, np.full(len(wanted), spec.trust) * weights
+                    members[variant_name], trust[variant_name] = versions, np.full(len(wanted), spec.trust) * weights
         if not members:
             return None
         fitted, first = [], len(subsets)
-        for at, own in enumerate(folds):
-            by_fold = [versions[first : first + len(own)] for versions in members.values()]
+        for at, splits in enumerate(folds):
+            by_fold = [versions[first : first + len(splits)] for versions in members.values()]
             shares = np.array([weights[at] for weights in trust.values()])
-            held = OutOfFold(bench, [fold.held for fold in own], by_fold, shares)
+            held = OutOfFold(bench, [fold.held for fold in splits], by_fold, shares)
             fitted.append(({name: versions[at] for name, versions in members.items()}, held))
-            first += len(own)
+            first += len(splits)
         return fitted
 
     def fuse(self, members: dict[str, Member], held: OutOfFold, seed: int) -> Ensemble:
@@ -75,7 +75,7 @@ class EnsembleSpec(Spec):
     def _variants(self, name: str, bench: Workbench, subsets: Sequence[Ints]) -> dict[str, Variant]:
         spec, quiet = self.learners[name], altered(bench, tick=lambda: None)
         if self.partition:
-            variants = {f"{name}-{part}": own for part, own in self.partition.fit(spec, quiet, subsets).items()}
+            variants = {f"{name}-{part}": variant for part, variant in self.partition.fit(spec, quiet, subsets).items()}
         else:
             variants = {name: Variant(spec.fit(quiet, subsets))}
         for _ in spec.leaves() if isinstance(spec, EnsembleSpec) else [spec]:

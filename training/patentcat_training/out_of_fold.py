@@ -9,9 +9,9 @@ from patentcat.arrays import Floats, Ints
 from patentcat.fusions.base import Opinions
 from patentcat.learners import Member, consult, recognised
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
-from patentcat.views.base import FIELD_BITS, pattern_of, with_abstract
+from patentcat.views.base import FIELD_BITS, Batch, pattern_of, with_abstract
 from patentcat_training.folds import Fold, split
-from patentcat_training.workbench import ALL_FIELDS, TrainingBatch, Workbench
+from patentcat_training.workbench import ALL_FIELDS, Workbench
 
 _RARE_FIELD = 0.03
 """A field that fewer patents have gets no fusion of its own."""
@@ -37,7 +37,7 @@ class OutOfFold:
         self._bench, self._held, self._members, self.trust = bench, held, members, trust
         self._kept: dict[tuple[int, int], Opinions] = {}
         self.rows = np.concatenate(held)
-        self.targets, self.multi_label = bench.targets()[self.rows], bench.data.multi_label
+        self.targets, self.categories = bench.targets()[self.rows], bench.data.categories
         self.reads = [pattern_of(name for view in member[0].views for name in view.fields) for member in members]
         self.patterns, self.cases = self._choose_cases()
         """The patterns that get a fusion of their own, and for every pattern, the one of those that serves it."""
@@ -74,7 +74,7 @@ class OutOfFold:
         serving = np.array([_nearest_pattern(pattern, common) for pattern in range(ALL_FIELDS + 1)])
         needed = serving
         if bench.expected is not None:
-            expected = TrainingBatch([with_abstract(patent) for patent in bench.expected], bench.trees)
+            expected = Batch([with_abstract(patent) for patent in bench.expected], bench.trees, bench.backend)
             needed = serving[recognised(expected, views)]
         patterns = np.unique(needed)
         return patterns.tolist(), np.searchsorted(patterns, serving).clip(max=len(patterns) - 1)

@@ -65,21 +65,21 @@ class AdaBoost(Spec):
         shares = [np.full(len(rows), 1 / max(len(rows), 1)) for rows in subsets]
         for number in range(1, self.count + 1):
             drawn = [
-                np.sort(rng.choice(rows, len(rows), p=own)) if len(rows) else rows
-                for rows, own in zip(subsets, shares, strict=True)
+                np.sort(rng.choice(rows, len(rows), p=share)) if len(rows) else rows
+                for rows, share in zip(subsets, shares, strict=True)
             ]
             if (versions := member.fit(bench, drawn)) is None:
                 break
             odds = np.empty(len(subsets))
-            for at, (version, rows, own) in enumerate(zip(versions, subsets, shares, strict=True)):
+            for at, (version, rows, share) in enumerate(zip(versions, subsets, shares, strict=True)):
                 [scores], [known], _ = consult([version], bench.whole)
                 judged = (known & targets.any(axis=1))[rows]
                 wrong = judged & (targets[rows, scores[rows].argmax(axis=1)] == 0)
                 # Where M1 would stop, at no error or at half, a round here gets a large weight or a slight one.
-                error = np.clip(own[wrong].sum() / max(own[judged].sum(), 1e-12), 0.01, 0.49)
+                error = np.clip(share[wrong].sum() / max(share[judged].sum(), 1e-12), 0.01, 0.49)
                 odds[at] = (1 - error) / error
-                own[wrong] *= odds[at]
-                own /= own.sum()
+                share[wrong] *= odds[at]
+                share /= share.sum()
             variants[str(number)] = Variant(versions, np.log(odds))
         return variants
 
@@ -125,9 +125,9 @@ class Frequency(Spec):
             "common": np.any(labelled[:, ~rare], axis=1) | ~np.any(labelled, axis=1),
         }
         return {
-            name: Variant(member.fit(bench, [rows[own[rows]] for rows in subsets]))
-            for name, own in groups.items()
-            if own.any()
+            name: Variant(member.fit(bench, [rows[mask[rows]] for rows in subsets]))
+            for name, mask in groups.items()
+            if mask.any()
         }
 
 

@@ -9,10 +9,14 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from patentcat.arrays import Ints, starts_of
+from patentcat.matrix import as_scipy
 from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import NO_SCHEME
-from patentcat.views.base import with_abstract
+from patentcat.taxonomy.trees import CodeTrees
+from patentcat.views.base import Batch, with_abstract
+from patentcat.views.terms import CodeTerms, TextTerms
 from patentcat.views.words import Words, normalise, scan
+from patentcat_training.views.terms import CodesSpec, TextSpec
 
 _FIRST_WORDS = 300
 _CHUNK = 2048
@@ -34,10 +38,12 @@ class TermTable:
             code: [numbers.setdefault(symbol, len(numbers)) for symbol in NO_SCHEME.lineage(code)[2:]]
             for code in sorted({code for patent in patents for code in patent.cpc + patent.ipc})
         }
-        own = [[number for code in patent.cpc + patent.ipc for number in lines[code]] for patent in patents]
+        by_patent = [[number for code in patent.cpc + patent.ipc for number in lines[code]] for patent in patents]
         self.symbols = list(numbers)
         """The columns of `codes`: each code, its main group and its subclass."""
-        self.codes = _ones(np.fromiter(chain.from_iterable(own), np.int64), list(map(len, own)), len(numbers))
+        self.codes = _ones(
+            np.fromiter(chain.from_iterable(by_patent), np.int64), list(map(len, by_patent)), len(numbers)
+        )
 
     def word(self, column: int) -> str:
         """The shortest form in which the first few patents that have the word write it."""
@@ -46,19 +52,23 @@ class TermTable:
         forms = (words.points[begin:end] for begin, _, end in words.spans[words.keys == self._keys[column]])
         return min(forms, key=len).tobytes().decode("utf-32-le")
 
-    def vectors(self) -> "csr_array[np.float32]":
-        """TF-IDF of words beside that of codes, in rows of length 1, without terms that only one patent has."""
-        parts = []
-        for table, weight in (self.words, 1), (self.codes, _CODES_WEIGHT):
-            counts = np.bincount(table.indices, minlength=table.shape[1])
-            shared = table[:, counts > 1]
-            shared.data *= np.log1p(len(self._patents) / counts[counts > 1])[shared.indices]
-            parts.append(_rows_of_length(weight, shared))
-        return _rows_of_length(1, hstack(parts, format="csr"))
-
     @cached_property
     def _by_word(self) -> "csr_array[np.float32]":
         return self.words.T.tocsr()
+
+
+def tfidf(patents: Sequence[Patent]) -> "csr_array[np.float32]":
+    """The vectors of the `text` view beside those of `codes`, fitted on these patents, in rows of length 1."""
+    from sklearn.preprocessing import normalize
+
+    batch = Batch([with_abstract(patent) for patent in patents], CodeTrees(NO_SCHEME))
+    text, words = TextSpec(idf=1), TextTerms(runs=(1, 1), characters=0, limit=_FIRST_WORDS)
+    views = (
+        (text.fit_terms(batch, 0, "words", words, text.fields), 1),
+        (CodesSpec(idf=1).fit_terms(batch, 0, "codes", CodeTerms(), ("cpc", "ipc")), _CODES_WEIGHT),
+    )
+    parts: list[Any] = [as_scipy(batch.features(view).matrix) * weight for view, weight in views if view]
+    return csr_array(normalize(hstack(parts or [csr_array((len(batch), 1))], format="csr", dtype=np.float32)))
 
 
 def words_of(patents: Sequence[Patent]) -> Iterator[Words]:
@@ -72,9 +82,4 @@ def _ones(columns: Ints, lengths: list[int], width: int) -> "csr_array[Any]":
     table = csr_array((np.ones(len(columns), np.float32), columns, starts_of(lengths)), shape=(len(lengths), width))
     table.sum_duplicates()
     table.data[:] = 1
-    return table
-
-
-def _rows_of_length(length: float, table: "csr_array[Any]") -> "csr_array[Any]":
-    table.data /= (np.sqrt(table.power(2).sum(axis=1)) / length).repeat(np.diff(table.indptr))
     return table

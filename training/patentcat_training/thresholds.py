@@ -3,6 +3,7 @@
 import numpy as np
 
 from patentcat.arrays import Floats
+from patentcat_training.scores import f1_score
 
 _PRIOR_EXAMPLES = 30
 """A class's own best cut counts as much as the rule of thumb once it has this many examples."""
@@ -17,8 +18,8 @@ def tune_thresholds(probabilities: Floats, targets: Floats) -> tuple[float, ...]
     """
     overall, _ = _best_cut(probabilities.ravel(), targets.ravel())
     thresholds = []
-    for own, truth in zip(probabilities.T, targets.T, strict=True):
-        f1, cut = _best_cut(own, truth)
+    for column, truth in zip(probabilities.T, targets.T, strict=True):
+        f1, cut = _best_cut(column, truth)
         belief = truth.sum() / (truth.sum() + _PRIOR_EXAMPLES) / 2
         thresholds.append(round(float(np.clip(belief * cut + (1 - belief) * (f1 + overall) / 4, 0.05, 0.95)), 4))
     return tuple(thresholds)
@@ -27,6 +28,6 @@ def tune_thresholds(probabilities: Floats, targets: Floats) -> tuple[float, ...]
 def _best_cut(probabilities: Floats, truth: Floats) -> tuple[float, float]:
     """The best F1, and the threshold that gives it."""
     order = np.argsort(-probabilities, kind="stable")
-    f1 = 2 * truth[order].cumsum() / (np.arange(1, len(order) + 1) + truth.sum())
+    f1 = f1_score(truth[order].cumsum(), np.arange(1, len(order) + 1), truth.sum())
     edges = np.append(probabilities[order], 0)
     return float(f1.max()), float(edges[f1.argmax() : f1.argmax() + 2].mean())

@@ -12,9 +12,9 @@ from patentcat.learners import Learner
 from patentcat.matrix import as_scipy
 from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import Scheme
-from patentcat.views.base import View
+from patentcat.views.base import Batch, View
 from patentcat_training.learner import LeafSpec
-from patentcat_training.workbench import TrainingBatch, Workbench
+from patentcat_training.workbench import Workbench
 
 _CHUNK = 20_000
 _TERM_SCALE = 5
@@ -55,7 +55,7 @@ def _profiles(view: View, bench: Workbench, entries: list[tuple[int, int, str]])
     classes, parts = len(bench.data.classes), []
     for start in range(0, len(entries), _CHUNK):
         columns, steps, titles = zip(*entries[start : start + _CHUNK], strict=True)
-        features = TrainingBatch([Patent(title=title) for title in titles], bench.trees).features(view).matrix
+        features = Batch([Patent(title=title) for title in titles], bench.trees, bench.backend).features(view).matrix
         shares = np.array([4, 2, 1], np.float32)[np.minimum(steps, 2)]
         members = csr_array((shares, (columns, np.arange(len(titles)))), shape=(classes, len(titles)))
         parts.append(csr_array(members @ as_scipy(features)))

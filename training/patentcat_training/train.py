@@ -20,7 +20,7 @@ from patentcat_training.folds import Fold, split
 from patentcat_training.recipe import Recipe
 from patentcat_training.scores import score
 from patentcat_training.thresholds import tune_thresholds
-from patentcat_training.workbench import TrainingBatch, Workbench
+from patentcat_training.workbench import CACHED, Workbench
 
 FOLDS = 5
 _ENOUGH_TESTED = 2500
@@ -86,7 +86,7 @@ def predict_fold(
 ) -> Predictions:
     """What a model fitted on `data` says of `held`. Only the fusions that those patents call for are fitted."""
     model = fit(data, recipe, scheme, seed, tick, expected=held)
-    return model.predict(held, breakdown=True, batch=TrainingBatch)
+    return model.predict(held, breakdown=True, backend=CACHED)
 
 
 def fit(
@@ -112,21 +112,20 @@ def fit(
         )
     [(members, held)] = fitted
     ensemble, thresholds = recipe.fuse(members, held, seed), (0.0,) * len(data.classes)
-    if data.multi_label:
+    if data.categories.multi_label:
         thresholds = tune_thresholds(probabilities(ensemble.fuse(held.opinions()), True), held.targets)
     tick()
     return Model(
         name="model",
         version=0,
-        classes=data.classes,
+        categories=data.categories,
         target=data.target,
-        multi_label=data.multi_label,
         thresholds=thresholds,
         recipe=recipe.model_dump(mode="json"),
         seed=seed,
         data={},
         scores={},
-        seen=np.unique([mark for own in data.marks for mark in own]),
+        seen=np.unique([mark for marks in data.marks for mark in marks]),
         codes=pack_codes(symbols, part),
         ensemble=ensemble,
     )

@@ -14,9 +14,11 @@ from patentcat.patent import Patent
 from patentcat.taxonomy.prototypes import Costs, EditDistances
 from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
 from patentcat.taxonomy.trees import CodeTrees
-from patentcat.views.base import FIELD_BITS, Batch, Features, View
+from patentcat.views.base import FIELD_BITS, Backend, Batch, Features, View
+from patentcat.views.distances import Distances
 from patentcat.views.transformer import Transformer
 from patentcat_training.dataset import Dataset
+from patentcat_training.search.distances import Tables
 from patentcat_training.vector_cache import cached_vectors
 
 ALL_FIELDS = sum(FIELD_BITS.values())
@@ -27,9 +29,22 @@ class ViewSpec(Protocol):
         """None where the patents have nothing for this view to read."""
 
 
-class TrainingBatch(Batch):
-    def encode(self, transformer: Transformer, fields: tuple[str, ...], tokens: int) -> Floats:
-        return cached_vectors(transformer, [text.strip() for text in self.texts(fields)], tokens)
+class CachedBackend(Backend):
+    """Keeps encoder vectors on disk, and takes tree distances from a search's tables where it has them."""
+
+    def __init__(self, tables: Tables | None = None) -> None:
+        self.tables = tables or {}
+
+    def distances(self, batch: Batch, view: Distances) -> Floats:
+        if table := self.tables.get((view.fields, view.costs)):
+            return table.between(batch.codes(view.fields), (prototype.codes for prototype in view.prototypes))
+        return super().distances(batch, view)
+
+    def encode(self, transformer: Transformer, texts: Sequence[str], tokens: int) -> Floats:
+        return cached_vectors(transformer, texts, tokens)
+
+
+CACHED = CachedBackend()
 
 
 @dataclass
@@ -44,11 +59,14 @@ class Workbench:
     """Called as each learner and fusion is done."""
     scheme: Scheme = NO_SCHEME
     """The whole of it, where `trees` has only the part that the model keeps."""
+    backend: CachedBackend = CACHED
+    key_suffix: str = ""
+    """Added to its views' keys. Features are cached by key, and each fold of a search has other views."""
     _kept: dict[Hashable, Any] = field(default_factory=dict)
 
     @cached_property
     def whole(self) -> Batch:
-        return TrainingBatch(self.data.patents, self.trees)
+        return Batch(self.data.patents, self.trees, self.backend)
 
     @cached_property
     def rows(self) -> Ints:
@@ -58,17 +76,20 @@ class Workbench:
         return self.whole.once(("targets", soft), lambda: self.data.targets(soft=soft))
 
     def view(self, spec: ViewSpec) -> View | None:
-        key = hashlib.sha256(repr(spec).encode()).hexdigest()[:12]
+        key = hashlib.sha256(repr(spec).encode()).hexdigest()[:12] + self.key_suffix
         return self.whole.once(("view", key), lambda: spec.fit(self, key))
 
     def distances(self, codes: Sequence[tuple[str, ...]], fields: tuple[str, ...], costs: Costs) -> Floats:
-        """Between some patents' codes in `fields`, each to each. A search looks them up instead."""
+        """Between some patents' codes in `fields`, each to each."""
+        if table := self.backend.tables.get((fields, costs)):
+            return table.between(codes, codes)
         paths = self.trees.paths(codes)
         return EditDistances(paths, costs)(paths)
 
     def batch(self, rows: Ints, pattern: int = ALL_FIELDS) -> Batch:
         """Some of the patents, as if they had only the fields in `pattern`."""
-        return _Masked(self, rows, pattern)
+        patents, present = [self.data.patents[row] for row in rows.tolist()], self.whole.present[rows] & pattern
+        return self.whole.derived(patents, present, lambda view: self.features(view, rows, pattern))
 
     def features(self, view: View, rows: Ints, pattern: int) -> Features:
         hidden = view.pattern & ~pattern & self._filled
@@ -92,16 +113,6 @@ class Workbench:
             for at, name in enumerate(Patent._fields):
                 if FIELD_BITS.get(name, 0) & hidden:
                     columns[at] = (Patent._field_defaults[name],) * len(rows)
-            return TrainingBatch(list(map(Patent, *columns)), self.trees)
+            return Batch(list(map(Patent, *columns)), self.trees, CACHED)
 
         return self.whole.once(("without", hidden, rows.tobytes()), blanked)
-
-
-class _Masked(Batch):
-    def __init__(self, bench: Workbench, rows: Ints, pattern: int) -> None:
-        super().__init__([bench.data.patents[row] for row in rows.tolist()], bench.trees)
-        self._bench, self._rows, self._pattern = bench, rows, pattern
-        self.present = bench.whole.present[rows] & pattern
-
-    def features(self, view: View) -> Features:
-        return self.once(view.key, lambda: self._bench.features(view, self._rows, self._pattern))

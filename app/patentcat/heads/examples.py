@@ -58,7 +58,7 @@ def _products(
         sums = out[row]
         for at in range(starts[row], starts[row + 1]):
             value, first, last = np.float64(values[at]), kept_starts[columns[at]], kept_starts[columns[at] + 1]
-            own, own_owners = kept[first:last], owners[first:last]
-            for place in range(len(own)):
-                sums[own_owners[place]] += value * own[place]
+            entries, entry_owners = kept[first:last], owners[first:last]
+            for place in range(len(entries)):
+                sums[entry_owners[place]] += value * entries[place]
     return out

@@ -45,14 +45,14 @@ def _scores(
     out, sums = np.empty((len(starts) - 1, classes), np.float32), np.zeros(classes + LANES, np.float32)
     zero = _load(sums, 0)
     for row in range(len(out)):
-        own, own_columns = values[starts[row] : starts[row + 1]], columns[starts[row] : starts[row + 1]]
+        row_values, row_columns = values[starts[row] : starts[row + 1]], columns[starts[row] : starts[row + 1]]
         square = np.float32(1)
         for first in range(0, classes, LANES):
             total, focused = zero, first == 0 and len(focus) > 0
-            for at in range(len(own)):
-                total = add(total, times(_load(weights, own_columns[at] * classes + first), own[at]))
+            for at in range(len(row_values)):
+                total = add(total, times(_load(weights, row_columns[at] * classes + first), row_values[at]))
                 if focused:
-                    square += own[at] * own[at] * focus[own_columns[at]]
+                    square += row_values[at] * row_values[at] * focus[row_columns[at]]
             store(sums, first // LANES, total)
         for column in range(classes):
             out[row, column] = sums[column] / np.sqrt(square) + bias[column]

@@ -48,11 +48,12 @@ def _summary(catalog: Catalog, name: str, model: Model | None = None) -> ModelSu
                 faults[version] = str(error)
     except PatentcatError as error:
         problems.append(str(error))
+    categories = dict(fields.get("categories", {}))
     return ModelSummary(
         name=name,
         version=fields.get("version"),
-        classes=fields.get("classes", []),
-        multi_label=fields.get("multi_label", False),
+        classes=categories.get("names", []),
+        multi_label=categories.get("multi_label", False),
         default=default in (name, f"{name}@{fields.get('version')}"),
         versions=versions,
         pinned=pinned,

@@ -39,9 +39,9 @@ class EditDistances:
         self._blocks = blocks = pack(paths)
         self._factors = factors = np.array(costs.levels, np.float64)
         self.sizes = self.sizes_of(paths)
-        own, other = factors[:, None, None], factors[blocks.known_keys & LEVEL_BITS][blocks.labels]
-        equal = np.repeat((costs.delete + costs.insert) * own[:, 0], LANES, axis=1)
-        unequal = costs.delete * own + costs.insert * other - costs.relabel * np.maximum(own, other)
+        this, other = factors[:, None, None], factors[blocks.known_keys & LEVEL_BITS][blocks.labels]
+        equal = np.repeat((costs.delete + costs.insert) * this[:, 0], LANES, axis=1)
+        unequal = costs.delete * this + costs.insert * other - costs.relabel * np.maximum(this, other)
         unequal = np.where(blocks.labels == GHOST, 0, unequal.clip(0))
         self._relabels = bool(unequal.any())
         whole = (equal % 1 == 0).all() and (unequal % 1 == 0).all()

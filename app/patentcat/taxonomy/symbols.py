@@ -79,19 +79,19 @@ def is_open(symbol: str) -> bool:
     return len(symbol) > 4 and "/" not in symbol
 
 
-def settle_codes(symbols: Sequence[str], own: Sequence[str], known: Container[str]) -> Codes:
-    """Resolve slashless codes from the patent's `own` codes and `known` symbols, or keep the subclass."""
-    own_groups = {_main_group(symbol) for symbol in own if "/" in symbol}
+def settle_codes(symbols: Sequence[str], given: Sequence[str], known: Container[str]) -> Codes:
+    """Resolve slashless codes from the patent's `given` codes and `known` symbols, or keep the subclass."""
+    given_groups = {_main_group(symbol) for symbol in given if "/" in symbol}
     settled, warnings = [], []
     for symbol in symbols:
         if not is_open(symbol):
             settled.append(symbol)
             continue
         readings = _readings(symbol[:4], symbol[4:])
-        listed = [r for r in readings if r in own] or [r for r in readings if r in known]
+        listed = [r for r in readings if r in given] or [r for r in readings if r in known]
         likely = listed or readings
         if len(likely) > 1:
-            likely = [r for r in likely if _main_group(r) in own_groups] or likely
+            likely = [r for r in likely if _main_group(r) in given_groups] or likely
         if len(likely) == 1:
             settled.append(likely[0])
         elif not listed and len(grouped := [r for r in likely if _main_group(r) in known]) == 1:

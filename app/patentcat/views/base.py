@@ -62,13 +62,33 @@ class View(Part):
         """Compile what only rare patents need."""
 
 
-class Batch:
-    """Patents, with all that has been worked out from them, so that nothing is worked out twice."""
+class Backend:
+    """Computes the two slow kinds of feature. Training has one that looks them up instead."""
 
-    def __init__(self, patents: Sequence[Patent], trees: CodeTrees) -> None:
+    def distances(self, batch: "Batch", view: "Distances") -> Floats:
+        return view.edit_distances(batch.paths(view.fields))
+
+    def encode(self, transformer: Transformer, texts: Sequence[str], tokens: int) -> Floats:
+        return transformer.encode(texts, tokens)
+
+
+DIRECT = Backend()
+
+
+class Batch:
+    """Patents, with a cache of their tokens and features."""
+
+    def __init__(self, patents: Sequence[Patent], trees: CodeTrees, backend: Backend = DIRECT) -> None:
         reuse_memory()
-        self.patents, self.trees = patents, trees
+        self.patents, self.trees, self.backend = patents, trees, backend
+        self._source: Callable[[View], Features] | None = None
         self._kept: dict[Hashable, Any] = {}
+
+    def derived(self, patents: Sequence[Patent], present: Ints, source: Callable[[View], Features]) -> "Batch":
+        """Patents made from these, taken to have the fields `present`, whose features `source` gives."""
+        batch = Batch(patents, self.trees, self.backend)
+        batch.present, batch._source = present, source
+        return batch
 
     def __len__(self) -> int:
         return len(self.patents)
@@ -80,7 +100,9 @@ class Batch:
         return value
 
     def features(self, view: View) -> Features:
-        found: Features = self._kept.get(view.key) or self._kept.setdefault(view.key, view.features(self))
+        found: Features = self._kept.get(view.key) or self._kept.setdefault(
+            view.key, self._source(view) if self._source else view.features(self)
+        )
         return found
 
     @cached_property
@@ -119,7 +141,7 @@ class Batch:
         return self.once(("words", fields, limit), compute)
 
     def distances(self, view: "Distances") -> Floats:
-        return view.edit_distances(self.paths(view.fields))
+        return self.backend.distances(self, view)
 
     def encode(self, transformer: Transformer, fields: tuple[str, ...], tokens: int) -> Floats:
-        return transformer.encode([text.strip() for text in self.texts(fields)], tokens)
+        return self.backend.encode(transformer, [text.strip() for text in self.texts(fields)], tokens)

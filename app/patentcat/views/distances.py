@@ -72,12 +72,12 @@ def _mapped(likeness: Floats, whitening: Floats) -> Floats:
     """Not BLAS, which sums in an order that depends on the batch, so that neighbours would change a result."""
     out = np.zeros((len(likeness), whitening.shape[1]), np.float32)
     for row in range(len(out)):
-        own = out[row]
+        vector = out[row]
         for at in range(len(whitening)):
             value = likeness[row, at]
-            for column in range(len(own)):
-                own[column] += value * whitening[at, column]
-        own /= np.float32(np.sqrt((own * own).sum() + 1e-3))
+            for column in range(len(vector)):
+                vector[column] += value * whitening[at, column]
+        vector /= np.float32(np.sqrt((vector * vector).sum() + 1e-3))
     return out
 
 

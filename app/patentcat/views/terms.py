@@ -105,7 +105,7 @@ def _tfidf(
     starts, known = np.zeros(len(key_starts), np.int64), np.zeros(len(key_starts) - 1, np.bool_)
     repeats = np.zeros(len(vocabulary), np.uint16)
     for row in range(len(known)):
-        own, own_columns = values[starts[row] :], columns[starts[row] :]
+        row_values, row_columns = values[starts[row] :], columns[starts[row] :]
         count, unknown, evidence, known_evidence = np.uint64(0), 0, 0, 0
         for key in keys[key_starts[row] : key_starts[row + 1]]:
             found = slots[find(key, vocabulary, slots)]
@@ -114,18 +114,18 @@ def _tfidf(
                 unknown += 1
                 continue
             known_evidence += is_evidence(key)
-            column = own_columns[count] = np.uint32(found)
+            column = row_columns[count] = np.uint32(found)
             count += np.uint64(repeats[column] == 0)
             repeats[column] = min(repeats[column] + 1, 0xFFFF)
         total = unknown * unknown_weight**norm
         for at in range(np.int64(count)):
-            column = own_columns[at]
+            column = row_columns[at]
             times, repeats[column] = repeats[column], 0
             frequency = sublinear[min(times, len(sublinear) - 1)] if len(sublinear) else np.float32(times)
-            value = own[at] = frequency * weights[column]
+            value = row_values[at] = frequency * weights[column]
             total += value * value if norm == 2 else value
         known[row] = known_evidence > least_known * evidence if least_known >= 0 else count > 0
         if norm and known[row]:
-            own[:count] *= np.float32(1 / (np.sqrt(total) if norm == 2 else total))
+            row_values[:count] *= np.float32(1 / (np.sqrt(total) if norm == 2 else total))
         starts[row + 1] = starts[row] + np.int64(count) * known[row]
     return values[: starts[-1]], columns[: starts[-1]], starts, known

@@ -12,6 +12,7 @@ import torch
 from torch.nn import functional
 
 from patentcat.arrays import Floats, Ints
+from patentcat.categories import Categories
 from patentcat.errors import InputError
 from patentcat.views.sequences import Tokens, WordSequence
 from patentcat_training.deep.network import Network
@@ -25,7 +26,7 @@ _GLOBAL_GENERATOR = threading.Lock()
 
 
 def fit_networks(
-    spec: "NeuralSpec", tokens: Tokens, targets: Floats, subsets: Sequence[Ints], multi_label: bool, seed: int
+    spec: "NeuralSpec", tokens: Tokens, targets: Floats, subsets: Sequence[Ints], categories: Categories, seed: int
 ) -> Iterator[Network]:
     """A trained network for each subset of the rows, one at a time, since a transformer is large."""
     view, classes = tokens.view, targets.shape[1]
@@ -37,7 +38,7 @@ def fit_networks(
             with _seeded(seed):
                 network: Network = WordNetwork(spec, tokens.width, seen, pretrained, classes)
             with _threads(1):  # Too small to share out. Folds run side by side instead.
-                _train(network, spec, texts, targets, rows, multi_label, seed)
+                _train(network, spec, texts, targets, rows, categories, seed)
             yield network
         return
     from patentcat_training.deep.transformer import FineTuned
@@ -47,7 +48,7 @@ def fit_networks(
         with _seeded(seed), _threads(numba.config.NUMBA_NUM_THREADS):
             network = FineTuned(view.model, classes, view.limit)
             torch.manual_seed(seed)  # Only the first of them exports a graph, which may have drawn on it.
-            _train(network, spec, texts, targets, rows, multi_label, seed)
+            _train(network, spec, texts, targets, rows, categories, seed)
         yield network
 
 
@@ -57,7 +58,7 @@ def _train(
     texts: Sequence[Ints],
     targets: Floats,
     rows: Ints,
-    multi_label: bool,
+    categories: Categories,
     seed: int,
 ) -> None:
     """AdamW, at a rate that rises for a tenth of the steps and then falls to nothing."""
@@ -68,7 +69,7 @@ def _train(
     lengths = np.array([len(text) for text in texts])
     with torch.no_grad():  # Start at the classes' frequencies, so that the first steps are not spent on those.
         shares = torch.from_numpy((targets[rows].sum(axis=0) + 0.5) / (len(rows) + 1))
-        network.output.bias[:] = shares.logit() if multi_label else shares.log() - shares.log().mean()
+        network.output.bias[:] = shares.logit() if categories.multi_label else shares.log() - shares.log().mean()
     network.train()
     for _ in range(epochs):
         for batch in _batches(rng.permutation(rows), lengths, spec.batch, rng):
@@ -76,7 +77,9 @@ def _train(
             padded = np.zeros(mask.shape, np.int64)
             padded[mask] = np.concatenate([texts[row] for row in batch])
             logits, wanted = network(torch.from_numpy(padded), torch.from_numpy(mask)), torch.from_numpy(targets[batch])
-            loss_of = functional.binary_cross_entropy_with_logits if multi_label else functional.cross_entropy
+            loss_of = (
+                functional.binary_cross_entropy_with_logits if categories.multi_label else functional.cross_entropy
+            )
             loss = loss_of(logits, wanted, reduction="sum") / spec.batch
             if not loss.isfinite():
                 raise InputError(f"Training the {spec.network} diverged. Give it a lower learning_rate.")

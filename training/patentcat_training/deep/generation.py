@@ -11,9 +11,9 @@ class Generator:
         """Without a prompt, the model's own is used, such as T5's "summarize: "."""
         self._tokenizer, self._model = load_tokenizer(source), load("AutoModelForSeq2SeqLM", source)
         self._longest = min(longest_input(source), _MOST_READ)
-        own = (getattr(self._model.config, "task_specific_params", None) or {}).get("summarization", {})
-        self._prompt = own.get("prefix", "") if prompt is None else prompt
-        self._settings = {name: value for name, value in own.items() if name not in ("prefix", "max_length")}
+        defaults = (getattr(self._model.config, "task_specific_params", None) or {}).get("summarization", {})
+        self._prompt = defaults.get("prefix", "") if prompt is None else prompt
+        self._settings = {name: value for name, value in defaults.items() if name not in ("prefix", "max_length")}
         self._settings |= {"do_sample": False, "max_length": min(_MOST_WRITTEN, self._longest)}
 
     def __call__(self, text: str) -> str:

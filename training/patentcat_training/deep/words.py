@@ -115,7 +115,7 @@ class WordNetwork(Network):
 
         def stacked(name: str) -> Array:
             parts = [np.split(state[f"layers.{way}.{name}_l0"], len(gates)) for way in range(directions)]
-            return np.stack([np.concatenate([own[gate] for gate in gates]) for own in parts])
+            return np.stack([np.concatenate([part[gate] for gate in gates]) for part in parts])
 
         arrays = {"W": stacked("weight_ih"), "R": stacked("weight_hh"), "time": np.array([0], np.int64)}
         arrays["B"] = np.hstack([stacked("bias_ih"), stacked("bias_hh")])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patentcat.arrays import Bools, Floats
+from patentcat.categories import Categories
 from patentcat.errors import InputError
 from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
 from patentcat_training.dataset import Dataset
@@ -14,12 +15,13 @@ from patentcat_training.folds import Fold, split
 from patentcat_training.fusions.blend import BlendSpec
 from patentcat_training.fusions.rules import RuleSpec
 from patentcat_training.fusions.stack import StackSpec
+from patentcat_training.heads.neural import NeuralSpec
+from patentcat_training.learner import LearnerSpec
 from patentcat_training.members import EnsembleSpec
 from patentcat_training.parallel import Progress, run_all
 from patentcat_training.partitions import AdaBoost, Bagging, Frequency, Sections
 from patentcat_training.recipe import Recipe
-from patentcat_training.scores import calibration_error
-from patentcat_training.search.trials import micro_f1
+from patentcat_training.scores import break_even, calibration_error
 from patentcat_training.train import FOLDS, NothingToLearnError, predict_fold
 
 NEURAL = ("bi-lstm", "neural", "neural-sections")
@@ -56,8 +58,22 @@ class _Said(NamedTuple):
     """[patent]: whether it is in a class that a partition by frequency took as rare."""
 
 
-def designs(further: Sequence[Recipe] = ()) -> dict[Key, Recipe]:
+def _on_bi_lstm(name: str, recipe: Recipe) -> Recipe:
+    """The design with the paper's networks in the place of its learners."""
+    neural = Recipe.read("neural")
+    learners = {key: member.model_copy(update={"head": NeuralSpec()}) for key, member in recipe.learners.items()}
+    if name == "learner-types":
+        learners = neural.learners
+    elif name == "architectures":
+        learners = {f"{n}-units": LearnerSpec(views={"words": 1}, head=NeuralSpec(units=n)) for n in (100, 200)}
+    return recipe.model_copy(update={"views": neural.views, "learners": learners})
+
+
+def designs(further: Sequence[Recipe] = (), base: str = "ridge") -> dict[Key, Recipe]:
+    """`base` is the base classifier: `ridge`, or the paper's `bi-lstm`."""
     read = {name: Recipe.read(name) for name in (*NESTED, "sections", "experts")}
+    if base == "bi-lstm":
+        read = {name: _on_bi_lstm(name, recipe) for name, recipe in read.items()}
     found = {(SOLE, SINGLE): read["bagging"].model_copy(update={"partition": None})}
     for name, kind in zip(HORIZONTAL, (Bagging, AdaBoost), strict=True):
         for count in COUNTS:
@@ -71,7 +87,8 @@ def designs(further: Sequence[Recipe] = ()) -> dict[Key, Recipe]:
         found[OF_ENSEMBLES, name] = read[name].model_copy(update=update)
     fusions = [*(RuleSpec(kind=kind) for kind in ("mean", "median", "vote")), StackSpec(), read["experts"].fusion]
     found |= {
-        (FUSIONS, own.kind): read["sections"].model_copy(update={"fusion": own}) for own in [*fusions, BlendSpec()]
+        (FUSIONS, fusion.kind): read["sections"].model_copy(update={"fusion": fusion})
+        for fusion in [*fusions, BlendSpec()]
     }
     return found | {(FURTHER, recipe.name): recipe for recipe in further}
 
@@ -99,7 +116,7 @@ def run_framework(
     answers = iter(run_all(_hold_out, tasks, progress))
     said = {key: [next(answers) for _ in folds] for key in order}
     targets = data.targets()[np.concatenate([fold.held for fold in folds])]
-    return Findings(data, folds, {key: _outcome(said[key], targets, data.multi_label) for key in recipes})
+    return Findings(data, folds, {key: _outcome(said[key], targets, data.categories) for key in recipes})
 
 
 def _hold_out(data: Dataset, fold: Fold, recipe: Recipe, scheme: Scheme, seed: int) -> _Said:
@@ -116,16 +133,16 @@ def _hold_out(data: Dataset, fold: Fold, recipe: Recipe, scheme: Scheme, seed: i
     return _Said(said.probabilities, dict(zip(said.model.ensemble.members, members, strict=True)), in_rare)
 
 
-def _outcome(folds: Sequence[_Said], targets: Floats, multi_label: bool) -> Outcome:
+def _outcome(folds: Sequence[_Said], targets: Floats, categories: Categories) -> Outcome:
     def score(said: Floats, rows: Bools | slice = slice(None)) -> float:
-        return micro_f1(said[rows], ~np.isnan(said[rows, 0]), targets[rows], multi_label)
+        return break_even(said[rows], ~np.isnan(said[rows, 0]), targets[rows], categories)
 
     fused, rare = np.vstack([fold.probabilities for fold in folds]), np.concatenate([fold.rare for fold in folds])
     members = {
         name: np.vstack([fold.members.get(name, fold.probabilities * np.nan) for fold in folds])
         for name in {name: None for fold in folds for name in fold.members}
     }
-    own = {name: score(said, rare == name.endswith("-rare")) for name, said in members.items() if rare.any()}
+    by_frequency = {name: score(said, rare == name.endswith("-rare")) for name, said in members.items() if rare.any()}
     answered = ~np.isnan(fused[:, 0])
-    error = calibration_error(fused[answered], targets[answered] > 0, multi_label)
-    return Outcome(score(fused), {name: score(said) for name, said in members.items()}, own, error)
+    error = calibration_error(fused[answered], targets[answered] > 0, categories)
+    return Outcome(score(fused), {name: score(said) for name, said in members.items()}, by_frequency, error)

@@ -19,23 +19,28 @@ _TABLES = {
     framework.FUSIONS: ("fusions", "Fusions of the sections' learners"),
     framework.FURTHER: ("further-recipes", "Further recipes"),
 }
+_BASES = {"ridge": "Ridge", "bi-lstm": "A Bi-LSTM"}
 _HEADER = ["design", "members", "mean member", "ensemble", "gain over mean member", "gain over single learner"]
 
 
-def framework_study(found: Findings) -> Study:
+def framework_study(found: Findings, base: str = "ridge") -> Study:
     data, tested, single = found.data, sum(len(fold.held) for fold in found.folds), found.outcomes[SOLE, SINGLE].score
     study = Study(
         "The ensemble framework: each design beside its members",
         f"{len(data):,} patents in {len(data.classes):,} classes, by their text alone. {len(found.folds)} of"
         f" {FOLDS} folds held out in turn, with {tested:,} patents. {scoring(data, tested, single)}",
-        figures=[Figure("Single learner", f"{percent(single)}%", "Ridge on the first 60 words of title and abstract.")],
+        figures=[
+            Figure(
+                "Single learner", f"{percent(single)}%", f"{_BASES[base]} on the first 60 words of title and abstract."
+            )
+        ],
     )
     if missing := [name for name in TEXT_FIELDS if not any(getattr(patent, name) for patent in data.patents)]:
         study.warnings.append(f"No patent has these sections, so they get no learner: {', '.join(missing)}.")
-    if data.multi_label or (data.targets(soft=True) == data.targets()).all():
+    if data.categories.multi_label or (data.targets(soft=True) == data.targets()).all():
         study.warnings.append("No patent has a main label and further ones, so the two training methods are the same.")
     for group, (file, title) in _TABLES.items():
-        rows = [_row(name, outcome, single) for (own, name), outcome in found.outcomes.items() if own == group]
+        rows = [_row(name, outcome, single) for (table, name), outcome in found.outcomes.items() if table == group]
         note = "In brackets: on the patents of the member's own classes." * (group == framework.FREQUENCY)
         if rows:
             study.tables[file] = Table(title, [*_HEADER, "calibration error"], rows, note)
@@ -43,7 +48,7 @@ def framework_study(found: Findings) -> Study:
         "Every member",
         ["table", "design", "member", "score", "on its own classes"],
         [
-            [_TABLES[group][0], name, member, percent(score), _own(member, outcome)]
+            [_TABLES[group][0], name, member, percent(score), _on_its_classes(member, outcome)]
             for (group, name), outcome in found.outcomes.items()
             for member, score in outcome.members.items()
             if group != SOLE
@@ -61,7 +66,8 @@ def framework_study(found: Findings) -> Study:
 
 def _row(name: str, outcome: Outcome, single: float) -> list[Cell]:
     members = ", ".join(
-        f"{_short(member, name)} {percent(score)}" + (f" ({own})" if (own := _own(member, outcome)) else "")
+        f"{_short(member, name)} {percent(score)}"
+        + (f" ({bracketed})" if (bracketed := _on_its_classes(member, outcome)) else "")
         for member, score in outcome.members.items()
     )
     average = mean(outcome.members.values() or [0])
@@ -74,7 +80,7 @@ def _short(member: str, design: str) -> str:
     return f"#{short}" if short.isdecimal() else short
 
 
-def _own(member: str, outcome: Outcome) -> str:
+def _on_its_classes(member: str, outcome: Outcome) -> str:
     return percent(outcome.own_classes[member]) if member in outcome.own_classes else ""
 
 
@@ -82,12 +88,12 @@ def _gain_plot(found: Findings) -> Plot:
     series = {
         _TABLES[group][0]: [
             (100 * mean(outcome.members.values()), 100 * outcome.score)
-            for (own, _), outcome in found.outcomes.items()
-            if own == group and outcome.members
+            for (table, _), outcome in found.outcomes.items()
+            if table == group and outcome.members
         ]
         for group in (framework.RESAMPLED, framework.LEARNERS, framework.OF_ENSEMBLES)
     }
-    xs = [x for own in series.values() for x, _ in own] or [0]
+    xs = [x for line in series.values() for x, _ in line] or [0]
     guides = {"no gain": [(x, x) for x in (min(xs), max(xs))]}
-    lines = {name: sorted(own) for name, own in series.items()}
+    lines = {name: sorted(line) for name, line in series.items()}
     return Plot("Ensembles against their members", lines, "mean member (%)", "ensemble (%)", guides=guides)

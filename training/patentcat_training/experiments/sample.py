@@ -25,12 +25,12 @@ def sample(
         notes.append(f"Left out: {', '.join(without)}.")
     if len(classes) > most_classes:
         notes.append(f"Only the {most_classes:,} largest of {len(classes):,} classes are used (--most-classes).")
-    if len(classes) < 2 - data.multi_label:
+    if len(classes) < 2 - data.categories.multi_label:
         raise InputError("Too few classes are left to tell apart.")
     kept, patents = set(classes[:most_classes]), []
     for patent in data.patents:
         labels = patent.labels or ()
-        if not labels or not kept.isdisjoint(labels if data.multi_label else labels[:1]):
+        if not labels or not kept.isdisjoint(labels if data.categories.multi_label else labels[:1]):
             patents.append(patent._replace(labels=tuple(label for label in labels if label in kept)))
     if len(patents) > most_patents:
         notes.append(f"Only a random {most_patents:,} of {len(patents):,} patents are used (--most-patents).")

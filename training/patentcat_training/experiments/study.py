@@ -64,7 +64,7 @@ def shaded(rows: Iterable[Sequence[str | float]]) -> list[list[Cell]]:
 def scoring(data: Dataset, tested: int, typical: float) -> str:
     """What the scores are, and how far to trust them."""
     measure = "accuracy in percent, which here equals micro-F1"
-    if data.multi_label:
+    if data.categories.multi_label:
         measure = "micro-F1 in percent, at the cut that gives as many labels as are true"
     error = (typical * (1 - typical) / tested) ** 0.5
     return f"Scores are {measure}. A test score has a standard error of about {percent(error)} points."

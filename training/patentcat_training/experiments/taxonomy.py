@@ -30,8 +30,9 @@ from patentcat_training.heads.svm import SvmSpec
 from patentcat_training.out_of_fold import OutOfFold
 from patentcat_training.parallel import Progress
 from patentcat_training.recipe import Recipe
+from patentcat_training.scores import break_even
 from patentcat_training.search.space import Search
-from patentcat_training.search.trials import Setting, Trials, best, micro_f1, search_stacks
+from patentcat_training.search.trials import Setting, Trials, best, search_stacks
 
 Stages = Callable[[str], AbstractContextManager[Progress]]
 """Given a stage's name, what to tell of the progress within it."""
@@ -82,7 +83,7 @@ def run_taxonomy(data: Dataset, scheme: Scheme, seed: int, search: Search, stage
     train, test = map(data.take, split(data, np.arange(len(data)), _TEST_PARTS, seed)[0])
     trials, tests = Trials(train, part, seed), Trials(test, part, seed)
     ranked = _base_learners(trials, tests, search, stages)
-    ends = {feature: (own[-1], own[0]) for feature, own in ranked.items()}
+    ends = {feature: (bases[-1], bases[0]) for feature, bases in ranked.items()}
     pairs = [*product(ends.get(TEXT, ()), ends.get(IPC, ()) + ends.get(CPC, ()))]
     codes = [(ranked[IPC][0], ranked[CPC][0])] if IPC in ranked and CPC in ranked else []
     fused = _ensembles(pairs + codes, trials, tests, search, stages)
@@ -96,13 +97,13 @@ def _base_learners(trials: Trials, tests: Trials, search: Search, stages: Stages
         [view], feature = learner.views, name.partition("-")[0]  # type: ignore[union-attr]
         views = {feature: recipe.views[view]}
         if len(np.unique(trials.data.groups[trials.readable(views)])) >= LEAST_PATENTS // 2:
-            own: Any = learner.model_copy(update={"views": {feature: 1}, "search": search})
-            learners[name] = Setting(own, views)
+            searched: Any = learner.model_copy(update={"views": {feature: 1}, "search": search})
+            learners[name] = Setting(searched, views)
     if not learners:
         raise InputError("Too few of the patents have a title, an abstract or codes for this study.")
     with stages("Base learners") as progress:
         tried = trials.search(learners, progress)
-    chosen, rows = {name: best(own) for name, own in tried.items()}, np.arange(len(trials.data))
+    chosen, rows = {name: best(results) for name, results in tried.items()}, np.arange(len(trials.data))
     fitted = trials.fit([setting for setting, _ in chosen.values()], [Fold(rows, rows[:0])])
     ranked: dict[str, list[Base]] = {}
     for (name, (setting, score)), [whole] in zip(chosen.items(), fitted, strict=True):
@@ -111,7 +112,7 @@ def _base_learners(trials: Trials, tests: Trials, search: Search, stages: Stages
             tested = _score(tests, setting.views, opinions.scores[0], opinions.known[0])
             base = Base(name, feature, setting, tried[name], score, whole, tested, tests.readable(setting.views).sum())
             ranked.setdefault(feature, []).append(base)
-    return {feature: sorted(own, key=lambda base: -base.cross_validated) for feature, own in ranked.items()}
+    return {feature: sorted(group, key=lambda base: -base.cross_validated) for feature, group in ranked.items()}
 
 
 def _ensembles(
@@ -158,11 +159,11 @@ def _fuse(
     for spec in (RuleSpec(kind=kind) for kind in RULES):
         rule = spec.fit(held, held.trust, calibration, trials.seed)
         logits, known = rule.logits(inner, calibration), inner.patterns > 0
-        score = micro_f1(logits[asked], known[asked], held.targets[asked], held.multi_label)
+        score = break_even(logits[asked], known[asked], held.targets[asked], held.categories)
         fused.append(Fused(pair, spec, [], score, tested(rule), alone))
     return fused
 
 
 def _score(tests: Trials, views: Mapping[str, Any], scores: Floats, known: Bools) -> float:
     asked = tests.readable(views)
-    return micro_f1(scores[asked], known[asked], tests.targets[asked], tests.data.multi_label)
+    return break_even(scores[asked], known[asked], tests.targets[asked], tests.data.categories)

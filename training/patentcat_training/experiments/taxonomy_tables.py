@@ -19,7 +19,7 @@ _NAMES = {"text": "text", "ipc": "IPC", "cpc": "CPC"}
 
 def taxonomy_study(found: Findings) -> Study:
     train, test, search = found.train, found.test, found.search
-    bases = [base for own in found.ranked.values() for base in own]
+    bases = [base for group in found.ranked.values() for base in group]
     budget = "the whole grid" if search.budget == "grid" else f"up to {search.budget} settings"
     study = Study(
         "Taxonomic graphs: base learners and ensembles",
@@ -40,14 +40,14 @@ def taxonomy_study(found: Findings) -> Study:
         study.plots.append(_ranking_plot(found.ensembles))
     if found.codes_alone:
         study.tables["codes-alone"] = _listed("IPC and CPC alone, on the patents that have codes", found.codes_alone)
-    study.plots += [_search_plot(name, own) for name, own in found.ranked.items()]
+    study.plots += [_search_plot(name, group) for name, group in found.ranked.items()]
     study.details["trials"] = _trials(bases, found.ensembles + found.codes_alone)
-    for name, title, own in (
+    for name, title, group in (
         ("best", "Best ensemble", found.ensembles),
         ("best-codes", "Best on codes", found.codes_alone),
     ):
-        if own:
-            best = max(own, key=lambda one: one.cross_validated)
+        if group:
+            best = max(group, key=lambda one: one.cross_validated)
             what = f"{' + '.join(base.name for base in best.members)}, {_fusion(best)}"
             alone = percent(max(best.alone))
             note = f"Best by CV: {what}. Its better member, abstentions counted as wrong: {alone}%."
@@ -59,8 +59,8 @@ def taxonomy_study(found: Findings) -> Study:
 def _base_table(found: Findings) -> Table:
     rows: list[list[Cell]] = [
         [b.name, str(rank), percent(b.cross_validated), Share(b.tested), str(b.test_patents), _chosen(b.setting)]
-        for own in found.ranked.values()
-        for rank, b in enumerate(own, 1)
+        for group in found.ranked.values()
+        for rank, b in enumerate(group, 1)
     ]
     note = "Each is scored on the patents that have its feature, and ranked by CV among the four of that feature."
     return Table("Base learners", ["learner", "rank", "CV", "test", "test patents", "settings"], rows, note)
@@ -69,7 +69,7 @@ def _base_table(found: Findings) -> Table:
 def _pivot(found: Findings) -> Table:
     pairs = _by_pair(found.ensembles)
     rows: list[list[str | float]] = [
-        [*_placed(own[0], found), max(own[0].alone), *(one.tested for one in own)] for own in pairs
+        [*_placed(group[0], found), max(group[0].alone), *(one.tested for one in group)] for group in pairs
     ]
     better = sum(one.tested > max(one.alone) for one in found.ensembles)
     return Table(
@@ -82,12 +82,12 @@ def _pivot(found: Findings) -> Table:
 
 def _averages(found: Findings) -> Table:
     rows: list[list[str | float]] = []
-    for own in _by_pair(found.ensembles):
-        kinds = [[one for one in own if isinstance(one.fusion, StackSpec) == stacked] for stacked in (True, False)]
+    for group in _by_pair(found.ensembles):
+        kinds = [[one for one in group if isinstance(one.fusion, StackSpec) == stacked] for stacked in (True, False)]
         scores = [
             mean(getattr(one, score) for one in kind) for score in ("tested", "cross_validated") for kind in kinds
         ]
-        rows.append([*_placed(own[0], found), *scores])
+        rows.append([*_placed(group[0], found), *scores])
     header = ["text", "taxonomy", "stacking, test", "fixed rules, test", "stacking, CV", "fixed rules, CV"]
     return Table("Means by the members' ranks (the paper's Table 6)", header, shaded(rows))
 
@@ -137,7 +137,7 @@ def _recipe(one: Fused) -> Recipe:
 
 
 def _by_pair(fused: Sequence[Fused]) -> list[list[Fused]]:
-    return [list(own) for _, own in groupby(fused, lambda one: one.members)]
+    return [list(group) for _, group in groupby(fused, lambda one: one.members)]
 
 
 def _placed(one: Fused, found: Findings) -> list[str]:

@@ -7,6 +7,7 @@ from pydantic import Field
 from scipy.optimize import minimize
 
 from patentcat.arrays import Floats
+from patentcat.categories import Categories
 from patentcat.fusions.base import Calibration
 from patentcat.fusions.blend import Blend
 from patentcat_training.out_of_fold import OutOfFold
@@ -29,7 +30,7 @@ class BlendSpec(Spec):
             active = (np.array(held.reads) & pattern > 0) & opinions.known.any(axis=1)
             active |= not active.any()
             filled = np.where(opinions.known[active, :, None], opinions.scores[active], neutral[active, None])
-            weights[active, case], bias = _fit(filled, held.targets, rows, held.multi_label, trust[active], self.shrink)
+            weights[active, case], bias = _fit(filled, held.targets, rows, held.categories, trust[active], self.shrink)
             biases.append(bias)
         return Blend(cases=held.cases, weights=weights, biases=np.array(biases), neutral=neutral.astype(np.float32))
 
@@ -41,7 +42,7 @@ def fit_calibration(held: OutOfFold) -> Calibration:
         for member, reads in enumerate(held.reads):
             if (member, pattern & reads) not in fitted:
                 scores, rows = opinions.scores[member : member + 1], opinions.known[member].astype(float)
-                fitted[member, pattern & reads] = _fit(scores, held.targets, rows, held.multi_label, np.ones(1), 0)
+                fitted[member, pattern & reads] = _fit(scores, held.targets, rows, held.categories, np.ones(1), 0)
     table = [[fitted[member, pattern & reads] for pattern in held.patterns] for member, reads in enumerate(held.reads)]
     return Calibration(
         cases=held.cases,
@@ -51,7 +52,7 @@ def fit_calibration(held: OutOfFold) -> Calibration:
 
 
 def _fit(
-    scores: Floats, targets: Floats, weights: Floats, multi_label: bool, trust: Floats, shrink: float
+    scores: Floats, targets: Floats, weights: Floats, categories: Categories, trust: Floats, shrink: float
 ) -> tuple[Floats, Floats]:
     """Non-negative weights for the members, and a bias for each class."""
     used, count, classes = weights > 0, len(scores), targets.shape[1]
@@ -68,7 +69,7 @@ def _fit(
     def loss(point: Floats) -> tuple[float, Floats]:
         w, bias = np.split(point * steps, [count])
         logits = (w.astype(np.float32) @ flat).reshape(truth.shape) + bias.astype(np.float32)[:, None]
-        if multi_label:
+        if categories.multi_label:
             spread = np.logaddexp(0, logits)
             errors, losses = np.exp(logits - spread) - truth, (spread - logits * truth).sum(axis=0)
         else:
@@ -83,7 +84,7 @@ def _fit(
         by_weight = flat @ errors.ravel() + shrink * (astray - astray @ shares) + unusual / _TOTAL_SPREAD / w.sum()
         return float(losses.astype(float) @ weights + prior), np.r_[by_weight, errors.sum(axis=1) + uneven] * steps
 
-    start = np.r_[shares * _USUAL_TOTAL, np.full(classes, -_USUAL_TOTAL / 2 * multi_label)] / steps
+    start = np.r_[shares * _USUAL_TOTAL, np.full(classes, -_USUAL_TOTAL / 2 * categories.multi_label)] / steps
     bounds = [(1e-6, np.inf)] * count + [(-np.inf, np.inf)] * classes
     best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x * steps
     return best[:count] / units, best[count:]

@@ -21,10 +21,10 @@ class ExpertsSpec(Spec):
     """How strongly the gate is drawn toward trusting all members alike."""
 
     def fit(self, held: OutOfFold, trust: Floats, calibration: Calibration, seed: int) -> Experts:
-        beliefs, known = beliefs_of(held.opinions(), calibration, held.multi_label)
+        beliefs, known = beliefs_of(held.opinions(), calibration, held.categories.multi_label)
         seen = cues(beliefs, known)
         # [member, patent, question]: the probability that the member gave to the right answer.
-        if held.multi_label:
+        if held.categories.multi_label:
             right = np.where(held.targets > 0, beliefs, 1 - beliefs)
         else:
             right = (beliefs * held.targets).sum(axis=2, keepdims=True)
@@ -36,5 +36,5 @@ class ExpertsSpec(Spec):
             return self.shrink * gate @ gate / 2 - np.log(mixed).sum(), slopes.T.ravel() + self.shrink * gate
 
         gate = minimize(loss, np.zeros(seen.shape[1] * len(known)), jac=True, method="L-BFGS-B").x
-        experts = Experts(gate=gate.reshape(-1, len(known)), multi_label=held.multi_label)
+        experts = Experts(gate=gate.reshape(-1, len(known)), multi_label=held.categories.multi_label)
         return experts.model_copy(update={"temperature": fit_temperature(held, calibration, experts.evidence)})

@@ -12,5 +12,5 @@ class RuleSpec(Spec):
     kind: RuleName
 
     def fit(self, held: OutOfFold, trust: Floats, calibration: Calibration, seed: int) -> Rule:
-        rule = Rule(rule=self.kind, weights=trust.astype(float), multi_label=held.multi_label)
+        rule = Rule(rule=self.kind, weights=trust.astype(float), multi_label=held.categories.multi_label)
         return rule.model_copy(update={"temperature": fit_temperature(held, calibration, rule.evidence)})

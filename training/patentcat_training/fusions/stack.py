@@ -28,7 +28,7 @@ class StackSpec(Spec):
         # A head is surer of its own training rows than it should be, so the temperature needs folds of its own.
         folds = held.split(_FOLDS, seed)
         subsets = [np.flatnonzero(answered), *(fold.train[answered[fold.train]] for fold in folds)]
-        head, *others = self.head.fit(features, held.targets, subsets, held.multi_label, seed)
+        head, *others = self.head.fit(features, held.targets, subsets, held.categories, seed)
 
         def evidence(beliefs: Floats, known: Bools) -> Floats:
             rows, found = stacked(beliefs, known), np.empty(held.targets.shape)
@@ -37,10 +37,12 @@ class StackSpec(Spec):
             return found
 
         temperature = fit_temperature(held, calibration, evidence)
-        return Stack.model_validate({"head": head, "multi_label": held.multi_label, "temperature": temperature})
+        return Stack.model_validate(
+            {"head": head, "multi_label": held.categories.multi_label, "temperature": temperature}
+        )
 
 
 def stack_features(held: OutOfFold, calibration: Calibration) -> tuple[Floats, Bools]:
     """What a meta-classifier sees of the held-out patents, and which of them some member answered."""
     opinions = held.opinions()
-    return stacked(*beliefs_of(opinions, calibration, held.multi_label)), opinions.patterns > 0
+    return stacked(*beliefs_of(opinions, calibration, held.categories.multi_label)), opinions.patterns > 0

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from patentcat.arrays import Bools, Floats
+from patentcat.categories import Categories
 from patentcat.fusions.base import Calibration, probabilities
 from patentcat.fusions.tempered import Temperature, beliefs_of
 from patentcat_training.out_of_fold import OutOfFold
@@ -20,23 +21,23 @@ def fit_temperature(
     """`evidence` is asked about all the held-out patents, in order, and must not have learnt from their labels."""
     fitted = []
     for _, opinions, weights in held:
-        found, used = evidence(*beliefs_of(opinions, calibration, held.multi_label)), weights > 0
-        fitted.append(_fit(found[used].astype(np.float64), held.targets[used], weights[used], held.multi_label))
+        found, used = evidence(*beliefs_of(opinions, calibration, held.categories.multi_label)), weights > 0
+        fitted.append(_fit(found[used].astype(np.float64), held.targets[used], weights[used], held.categories))
     scales, shifts = np.array(fitted).T
     return Temperature(cases=held.cases, scales=scales, shifts=shifts)
 
 
-def _fit(evidence: Floats, targets: Floats, weights: Floats, multi_label: bool) -> tuple[float, float]:
+def _fit(evidence: Floats, targets: Floats, weights: Floats, categories: Categories) -> tuple[float, float]:
     if not len(evidence):
         return 1, 0
-    span = np.ptp(evidence, axis=None if multi_label else 1).mean()
+    span = np.ptp(evidence, axis=None if categories.multi_label else 1).mean()
     usual, centre = _USUAL_SPAN / max(span, 0.05), evidence.mean()
     evidence = evidence - centre
 
     def loss(point: Floats) -> tuple[float, Floats]:
         logits = evidence * (usual * np.exp(point[0]))
-        said = probabilities(logits + point[1], multi_label)
-        right = np.where(targets > 0, said, 1 - said if multi_label else 1)
+        said = probabilities(logits + point[1], categories.multi_label)
+        right = np.where(targets > 0, said, 1 - said if categories.multi_label else 1)
         errors = (said - targets) * weights[:, None]
         total = -np.log(right.clip(1e-300)).sum(axis=1) @ weights + point @ point / 2
         return total / len(weights), (np.array([(errors * logits).sum(), errors.sum()]) + point) / len(weights)

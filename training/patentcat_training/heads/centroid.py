@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from patentcat.arrays import Floats, Ints
+from patentcat.categories import Categories
 from patentcat.heads.linear import Linear
 from patentcat.matrix import Matrix, as_scipy
 from patentcat_training.spec import Spec
@@ -16,7 +17,7 @@ class CentroidSpec(Spec):
     kind: Literal["centroid"] = "centroid"
 
     def fit(
-        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], multi_label: bool, seed: int
+        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], categories: Categories, seed: int
     ) -> list[Linear]:
         matrix, heads = csr_array(as_scipy(features)), []
         for rows in subsets:

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import PositiveFloat
 
 from patentcat.arrays import Floats, Ints
+from patentcat.categories import Categories
 from patentcat.heads.linear import Linear
 from patentcat.matrix import Matrix, as_scipy
 from patentcat_training.heads.subsets import UNSEEN, constant, counted, is_trivial, quietly, spread_out
@@ -24,29 +25,29 @@ class LogisticSpec(Spec):
         return LogisticRegression(C=self.c, solver="newton-cg", max_iter=30, tol=3e-4)
 
     def fit(
-        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], multi_label: bool, seed: int
+        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], categories: Categories, seed: int
     ) -> list[Linear]:
         matrix = as_scipy(features)
         return [
             constant(features, targets, rows)
             if is_trivial(targets, rows)
-            else self._fit(matrix, targets, rows, multi_label)
+            else self._fit(matrix, targets, rows, categories)
             for rows in subsets
         ]
 
-    def _fit(self, matrix: Any, targets: Floats, rows: Ints, multi_label: bool) -> Linear:
+    def _fit(self, matrix: Any, targets: Floats, rows: Ints, categories: Categories) -> Linear:
         # Distances are large and rise together. Centring them changes only the intercept, and speeds the solver.
         centre = matrix[rows].mean(axis=0) if isinstance(matrix, np.ndarray) else None
         matrix = matrix if centre is None else matrix - centre
         weights, bias = np.zeros((matrix.shape[1], targets.shape[1]), np.float32), np.full(targets.shape[1], UNSEEN)
-        if multi_label:
+        if categories.multi_label:
             rows, counts = counted(rows)
-            own = matrix[rows]
+            subset = matrix[rows]
             for column, truth in enumerate(targets[rows].T):
                 if truth.all():
                     bias[column] = -UNSEEN
                 elif truth.any():
-                    fitted = quietly(self.estimator(), own, truth, sample_weight=counts)
+                    fitted = quietly(self.estimator(), subset, truth, sample_weight=counts)
                     weights[:, column], bias[column] = fitted.coef_[0], fitted.intercept_[0]
         else:
             rows, classes, counts = spread_out(targets, rows)

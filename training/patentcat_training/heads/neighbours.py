@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field, PositiveInt
 
 from patentcat.arrays import Floats, Ints
+from patentcat.categories import Categories
 from patentcat.heads.linear import Linear
 from patentcat.heads.neighbours import Neighbours
 from patentcat.matrix import Matrix, take
@@ -24,7 +25,7 @@ class NeighboursSpec(Spec):
     """Every patent classified is compared with this many at most."""
 
     def fit(
-        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], multi_label: bool, seed: int
+        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], categories: Categories, seed: int
     ) -> list[Neighbours | Linear]:
         return [
             Neighbours(

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field, PositiveInt
 
 from patentcat.arrays import Floats, Ints
+from patentcat.categories import Categories
 from patentcat.heads.linear import Linear
 from patentcat.heads.network import Network
 from patentcat.matrix import Matrix, as_scipy
@@ -43,20 +44,20 @@ class NetworkSpec(Spec):
         )
 
     def fit(
-        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], multi_label: bool, seed: int
+        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], categories: Categories, seed: int
     ) -> list[Network | Linear]:
         matrix = as_scipy(features)
         return [
             constant(features, targets, rows)
             if is_trivial(targets, rows)
-            else self._fit(matrix, targets, rows, multi_label, seed)
+            else self._fit(matrix, targets, rows, categories, seed)
             for rows in subsets
         ]
 
-    def _fit(self, matrix: Any, targets: Floats, rows: Ints, multi_label: bool, seed: int) -> Network:
+    def _fit(self, matrix: Any, targets: Floats, rows: Ints, categories: Categories, seed: int) -> Network:
         axes, centre = main_components(matrix[np.unique(rows)], self.components, seed)
         truth: Ints
-        if multi_label:
+        if categories.multi_label:
             rows, counts = counted(rows)
             truth = targets[rows].astype(np.int64)
             truth = truth[:, 0] if truth.shape[1] == 1 else truth
@@ -64,7 +65,7 @@ class NetworkSpec(Spec):
             rows, truth, counts = spread_out(targets, rows)
         fitted = quietly(self.estimator(len(rows), seed), matrix[rows] @ axes - centre, truth, sample_weight=counts)
         (first, *weights), (first_bias, *biases) = fitted.coefs_, fitted.intercepts_
-        if not multi_label:
+        if not categories.multi_label:
             # Two classes have one output between them.
             sides = np.array([-0.5, 0.5]) if len(fitted.classes_) == 2 else 1
             last = np.zeros((len(weights[-1]), targets.shape[1]), np.float32)
@@ -82,11 +83,9 @@ def main_components(matrix: Any, most: int, seed: int) -> tuple[Floats, Floats]:
     A layer on 256 components trains far faster than one on 30,000 terms. Distances vary a hundred times more
     with a tree's size than with anything else, and that would swamp the training.
     """
-    # A randomised range finder (Halko and others, 2011) that factorises nothing as wide as the features.
-    probes = np.random.default_rng(seed).standard_normal((matrix.shape[0], min(most, *matrix.shape)), np.float32)
-    span = matrix.T @ np.linalg.qr(matrix @ (matrix.T @ probes))[0]
-    directions = span @ np.linalg.eigh(span.T @ span)[1]
-    directions /= np.linalg.norm(directions, axis=0).clip(1e-20)
+    from sklearn.utils.extmath import randomized_svd
+
+    directions = randomized_svd(matrix, min(most, *matrix.shape), n_oversamples=0, n_iter=1, random_state=seed)[2].T
     places = matrix @ directions
     spreads = places.std(axis=0)
     used = spreads > 1e-4 * max(np.abs(places).max(), 1e-9)

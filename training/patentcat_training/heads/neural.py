@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from patentcat.arrays import Floats, Ints
+from patentcat.categories import Categories
 from patentcat.errors import InputError, require
 from patentcat.heads.neural import Neural
 from patentcat.matrix import Matrix
@@ -32,7 +33,7 @@ class NeuralSpec(Spec):
     """At its peak. By default 0.01, or 0.0001 for a transformer."""
 
     def fit(
-        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], multi_label: bool, seed: int
+        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], categories: Categories, seed: int
     ) -> list[Neural]:
         """A head for each subset of the rows. A row counts as often as a subset repeats it."""
         needed = PieceSequence if self.network == "transformer" else WordSequence
@@ -44,5 +45,5 @@ class NeuralSpec(Spec):
 
         return [
             Neural(graph=np.frombuffer(network.to_onnx(), np.uint8), classes=targets.shape[1])
-            for network in fit_networks(self, features, targets, subsets, multi_label, seed)
+            for network in fit_networks(self, features, targets, subsets, categories, seed)
         ]

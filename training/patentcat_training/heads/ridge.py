@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 
 from patentcat.arrays import Floats, Ints
+from patentcat.categories import Categories
 from patentcat.heads.linear import LANES, Linear
 from patentcat.jit import kernel
 from patentcat.matrix import Matrix, as_rows
@@ -28,7 +29,7 @@ class RidgeSpec(Spec):
     tolerance: PositiveFloat = 0.03
 
     def fit(
-        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], multi_label: bool, seed: int
+        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], categories: Categories, seed: int
     ) -> list[Linear]:
         """A head for each subset of the rows. A row counts as often as a subset repeats it."""
         rows, (height, classes) = as_rows(features), targets.shape

@@ -38,18 +38,18 @@ def _through(
     out[:] = 0
     zero = _load(out, 0)
     for feature in range(len(starts) - 1):
-        own, own_rows = (
+        column, column_rows = (
             values[starts[feature] : starts[feature + 1]],
             rows[starts[feature] : starts[feature + 1]],
         )
         weight = zero
-        for at in range(len(own)):
-            weight = add(weight, times(_load(duals, own_rows[at]), own[at]))
+        for at in range(len(column)):
+            weight = add(weight, times(_load(duals, column_rows[at]), column[at]))
         weight = times(weight, _load(focus, feature))
         if len(weights):
             store(weights, feature, weight)
-        for at in range(len(own)):
-            store(out, own_rows[at], add(_load(out, own_rows[at]), times(weight, own[at])))
+        for at in range(len(column)):
+            store(out, column_rows[at], add(_load(out, column_rows[at]), times(weight, column[at])))
 
 
 @kernel

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 
 from patentcat.arrays import Bools, Floats, Ints
+from patentcat.categories import Categories
 from patentcat.errors import InputError
 from patentcat.heads.kernel import Kernel
 from patentcat.heads.linear import Linear
@@ -39,43 +40,46 @@ class SvmSpec(Spec):
     most_patents: int = Field(4000, ge=2, le=10_000)
     """Time and memory grow with the square of this."""
 
-    def suits(self, targets: Floats, subsets: Sequence[Ints], multi_label: bool) -> bool:
+    def suits(self, targets: Floats, subsets: Sequence[Ints], categories: Categories) -> bool:
         """Whether nu is feasible as it stands, for every machine of every subset."""
         for rows in subsets:
-            own = targets[rows]
-            sizes = own.sum(axis=0) if multi_label else np.bincount(own.argmax(axis=1))
+            subset = targets[rows]
+            sizes = subset.sum(axis=0) if categories.multi_label else np.bincount(subset.argmax(axis=1))
             sizes = sizes[(sizes > 0) & (sizes < len(rows))]
-            if any(self.nu > _largest_nu(size, len(rows) - size if multi_label else sizes.max()) for size in sizes):
+            if any(
+                self.nu > _largest_nu(size, len(rows) - size if categories.multi_label else sizes.max())
+                for size in sizes
+            ):
                 return False
         return True
 
     def fit(
-        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], multi_label: bool, seed: int
+        self, features: Matrix, targets: Floats, subsets: Sequence[Ints], categories: Categories, seed: int
     ) -> list[Kernel | Linear]:
         if targets.shape[1] > MOST_CLASSES:
             raise InputError(
                 f"An SVM takes at most {MOST_CLASSES} classes, and these patents have {targets.shape[1]:,}."
                 " Use another recipe, such as default."
             )
-        if not multi_label:
+        if not categories.multi_label:
             targets = np.eye(targets.shape[1], dtype=np.float32)[targets.argmax(axis=1)]
         return [
             constant(features, targets, rows)
             if is_trivial(targets, rows)
-            else self._fit(features, targets, rows, multi_label)
+            else self._fit(features, targets, rows, categories)
             for rows in (at_most(self.most_patents, targets, subset, seed) for subset in subsets)
         ]
 
-    def _fit(self, features: Matrix, targets: Floats, rows: Ints, multi_label: bool) -> Kernel:
+    def _fit(self, features: Matrix, targets: Floats, rows: Ints, categories: Categories) -> Kernel:
         gamma = self.gamma or _usual_gamma(take(features, rows), len(rows))
         rows, counts = counted(rows)
         order = np.argsort(targets[rows].argmax(axis=1), kind="stable")
-        own, truth, counts = take(features, rows[order]), targets[rows[order]] > 0, counts[order]
-        likeness = examples_of(own).squared_distances(own)
+        subset, truth, counts = take(features, rows[order]), targets[rows[order]] > 0, counts[order]
+        likeness = examples_of(subset).squared_distances(subset)
         np.exp(np.multiply(likeness, -gamma, out=likeness), out=likeness)
         weights, classes = np.zeros(truth.shape), truth.shape[1]
-        bias = np.zeros(classes if multi_label else (classes, classes))
-        if multi_label:
+        bias = np.zeros(classes if categories.multi_label else (classes, classes))
+        if categories.multi_label:
             for column in range(classes):
                 weights[:, column], bias[column] = self._machine(likeness, truth[:, column], counts)
         else:
@@ -85,8 +89,8 @@ class SvmSpec(Spec):
                 weights[pair, np.where(truth[pair, one], other, one)] = np.abs(found)
             bias = bias - bias.T
         kept = np.flatnonzero(weights.any(axis=1))
-        starts = None if multi_label else np.searchsorted(truth[kept].argmax(axis=1), np.arange(classes + 1))
-        vectors = examples_of(take(own, kept))
+        starts = None if categories.multi_label else np.searchsorted(truth[kept].argmax(axis=1), np.arange(classes + 1))
+        vectors = examples_of(take(subset, kept))
         return Kernel(vectors=vectors, gamma=gamma, weights=weights[kept], bias=bias, class_starts=starts)
 
     def _machine(self, likeness: Floats, positive: Bools, counts: Floats) -> tuple[Floats, float]:

@@ -11,7 +11,7 @@ from patentcat.heads.linear import LANES
 from patentcat_training.dataset import Dataset
 from patentcat_training.folds import Fold, split
 from patentcat_training.heads.ridge_solver import solve
-from patentcat_training.term_table import TermTable
+from patentcat_training.term_table import tfidf
 
 MOST_CLASSES = LANES
 """The curve is that of the largest classes."""
@@ -25,9 +25,9 @@ class CurvePoint(TypedDict):
     macro_f1: float
 
 
-def learning_curve(data: Dataset, terms: TermTable, seed: int) -> list[CurvePoint]:
+def learning_curve(data: Dataset, seed: int) -> list[CurvePoint]:
     """Held-out macro-F1 with an eighth, a quarter, half and all of each fold's training patents."""
-    rng, vectors, truth = np.random.default_rng(seed), terms.vectors(), data.targets() > 0
+    rng, vectors, truth = np.random.default_rng(seed), tfidf(data.patents), data.targets() > 0
     truth = truth[:, np.argsort(-truth.sum(axis=0), kind="stable")[:MOST_CLASSES]]
     folds = _folds(data, seed)
     sizes, scores = np.zeros(len(_SHARES)), np.zeros((len(_SHARES), 2, truth.shape[1]))
@@ -39,7 +39,7 @@ def learning_curve(data: Dataset, terms: TermTable, seed: int) -> list[CurvePoin
         scores[at] += 2 * (chosen & wanted).sum(axis=0), chosen.sum(axis=0) + wanted.sum(axis=0)
         sizes[at] += len(rows) / len(folds)
     f1 = (scores[:, 0] / scores[:, 1].clip(1)).mean(axis=1)
-    return [{"patents": round(size), "macro_f1": round(float(own), 4)} for size, own in zip(sizes, f1, strict=True)]
+    return [{"patents": round(size), "macro_f1": round(float(value), 4)} for size, value in zip(sizes, f1, strict=True)]
 
 
 def _folds(data: Dataset, seed: int) -> list[Fold]:

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from patentcat.arrays import Floats, Ints
+from patentcat.categories import Categories
 from patentcat.predictions import Predictions
-from patentcat_training.scores import indicators
 
 _Z = 1.96
 _BINS = 10
@@ -37,7 +37,8 @@ class Outcomes:
     def __init__(self, folds: Sequence[Predictions], classes: Sequence[str]) -> None:
         self.folds, self.classes, self.multi_label = folds, list(classes), folds[0].model.multi_label
         self.patents = [patent for fold in folds for patent in fold.patents]
-        self.truth = indicators([(p.labels or ())[: None if self.multi_label else 1] for p in self.patents], classes)
+        categories = Categories(names=tuple(classes), multi_label=self.multi_label)
+        self.truth = categories.indicators([categories.to_predict(patent.labels) for patent in self.patents])
         unknown = ((0, 0), (0, len(classes) - len(folds[0].model.classes)))
         self.chosen = np.pad(np.vstack([fold.chosen for fold in folds]), unknown)
         self.probabilities = np.pad(np.vstack([fold.probabilities for fold in folds]), unknown)

@@ -113,9 +113,9 @@ def more_labels(curve: Sequence[CurvePoint], classes: int) -> Plot | Table:
 
 def learners(found: Outcomes, scores: Mapping[str, Any]) -> Table:
     rows = [
-        (name, f"{own['coverage']:.0%}", Share(own["micro_f1"]), Share(found.ensemble_score(name)))
-        for name, own in sorted(scores["learners"].items(), key=lambda pair: -pair[1]["micro_f1"])
-        if own["coverage"]
+        (name, f"{learner['coverage']:.0%}", Share(learner["micro_f1"]), Share(found.ensemble_score(name)))
+        for name, learner in sorted(scores["learners"].items(), key=lambda pair: -pair[1]["micro_f1"])
+        if learner["coverage"]
     ]
     note = (
         f"{'Micro-F1' if found.multi_label else 'Accuracy'} on the patents that each learner answers."

@@ -41,8 +41,8 @@ def _chips(
     counts, everyone = csr_array(csr_array(members.T, dtype=np.float32) @ table), int(has_any.sum())
     totals = np.bincount(table.indices, minlength=table.shape[1])
     for at, size in enumerate(members.sum(axis=0).tolist()):
-        own = slice(*counts.indptr[at : at + 2])
-        columns, inside = counts.indices[own], counts.data[own].astype(np.float64)
+        span = slice(*counts.indptr[at : at + 2])
+        columns, inside = counts.indices[span], counts.data[span].astype(np.float64)
         total = totals[columns].astype(np.float64)
         evidence = _entropy(total, everyone) - _entropy(inside, size) - _entropy(total - inside, everyone - size)
         evidence *= (inside > 1) & (inside * everyone > total * size)

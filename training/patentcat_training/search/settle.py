@@ -40,13 +40,15 @@ def with_settings(recipe: "Recipe", chosen: Mapping[str, Setting]) -> "Recipe":
 
     def settled(member: Any, path: str) -> Any:
         if isinstance(member, EnsembleSpec):
-            learners = {name: settled(own, f"{path}/{name}".removeprefix("/")) for name, own in member.learners.items()}
+            learners = {
+                name: settled(child, f"{path}/{name}".removeprefix("/")) for name, child in member.learners.items()
+            }
             return member.model_copy(update={"learners": learners})
         if path not in chosen:
             return member
-        learner, own = chosen[path]
-        names = {name: name if view == recipe.views[name] else f"{path}/{name}" for name, view in own.items()}
-        views.update({names[name]: view for name, view in own.items()})
+        learner, tuned = chosen[path]
+        names = {name: name if view == recipe.views[name] else f"{path}/{name}" for name, view in tuned.items()}
+        views.update({names[name]: view for name, view in tuned.items()})
         return learner.model_copy(update={"views": {names[name]: share for name, share in learner.views.items()}})
 
     result: Recipe = settled(recipe, "")

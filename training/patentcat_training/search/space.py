@@ -49,7 +49,9 @@ class Search(Spec):
         of_head, of_view = self.head or {}, self.view or {}
         if self.head is None and self.view is None:
             of_head = USUAL_RANGES.get(head.kind, {})
-            of_view = {key: own for view in views.values() for key, own in USUAL_RANGES.get(view.kind, {}).items()}
+            of_view = {
+                key: choices for view in views.values() for key, choices in USUAL_RANGES.get(view.kind, {}).items()
+            }
         if not (of_head or of_view):
             raise InputError(f"the search has no ranges for a head of the kind {head.kind!r}. Give some in search.head")
         for part, ranges, specs in ("head", of_head, [head]), ("view", of_view, list(views.values())):
@@ -70,7 +72,7 @@ class Search(Spec):
     ) -> list[tuple[Any, dict[str, Any]]]:
         """Heads and views to try. The settings as written come first, so they win a tie."""
         of_head, of_view = self.ranges(head, views)
-        heads = [changed(head, dict(zip(of_head, own, strict=True))) for own in product(*of_head.values())]
+        heads = [changed(head, dict(zip(of_head, point, strict=True))) for point in product(*of_head.values())]
         heads = list(filter(suits, heads)) or [head]
         size = len(heads) * math.prod(map(len, of_view.values()))
         count = size if self.budget == "grid" or self.budget >= size else self.budget
@@ -89,8 +91,8 @@ class Search(Spec):
 
 def changed(spec: S, changes: Mapping[str, Any]) -> S:
     """With those of the changes that are settings of its kind."""
-    own = {key: value for key, value in changes.items() if key in type(spec).model_fields}
+    applicable = {key: value for key, value in changes.items() if key in type(spec).model_fields}
     try:
-        return type(spec).model_validate(dict(spec) | own)
+        return type(spec).model_validate(dict(spec) | applicable)
     except ValidationError as error:
-        raise InputError(f"the search cannot use {own}: {error.errors()[0]['msg']}") from None
+        raise InputError(f"the search cannot use {applicable}: {error.errors()[0]['msg']}") from None

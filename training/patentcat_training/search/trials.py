@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from patentcat.arrays import Bools, Floats, Ints
+from patentcat.categories import Categories
 from patentcat.fusions.base import Calibration
 from patentcat.learners import Learner, consult
 from patentcat.taxonomy.scheme import Scheme
@@ -19,9 +20,10 @@ from patentcat_training.heads.svm import SvmSpec
 from patentcat_training.learner import LearnerSpec
 from patentcat_training.out_of_fold import OutOfFold
 from patentcat_training.parallel import Progress, run_all
-from patentcat_training.search.distances import DistanceTable, TabledBatch, TabledWorkbench, Tables
+from patentcat_training.scores import break_even
+from patentcat_training.search.distances import DistanceTable, Tables
 from patentcat_training.views.distances import TreesSpec
-from patentcat_training.workbench import Workbench
+from patentcat_training.workbench import CachedBackend, Workbench
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -30,14 +32,6 @@ K = TypeVar("K")
 class Setting(NamedTuple):
     learner: LearnerSpec
     views: dict[str, Any]
-
-
-def micro_f1(scores: Floats, known: Bools, targets: Floats, multi_label: bool) -> float:
-    """Abstaining counts as wrong. Multi-label scores are cut where they give as many labels as are true."""
-    if not multi_label:
-        return float((targets[np.arange(len(targets)), scores.argmax(axis=1)] * known).sum() / max(len(targets), 1))
-    said = np.argsort(-scores[known], axis=None, kind="stable")[: int(targets.sum())]
-    return float(2 * targets[known].ravel()[said].sum() / max(len(said) + targets.sum(), 1))
 
 
 class Trials:
@@ -49,7 +43,7 @@ class Trials:
 
     def bench(self, settings: Sequence[Setting]) -> Workbench:
         """On all the rows, for consulting the learners that `fit` gives for those settings."""
-        return TabledWorkbench(self.data, self.whole.trees, {}, self.seed, tables=self._tables(settings))
+        return Workbench(self.data, self.whole.trees, {}, self.seed, backend=CachedBackend(self._tables(settings)))
 
     def folds(self, count: int) -> list[Fold]:
         return split(self.data, np.arange(len(self.data)), count, self.seed, enough=np.inf)
@@ -61,7 +55,7 @@ class Trials:
     def search(
         self, learners: Mapping[K, Setting], progress: Progress | None = None
     ) -> dict[K, list[tuple[Setting, float]]]:
-        """For each learner with a `search`, the settings tried and their micro-F1 on the patents that it can read."""
+        """For each learner with a `search`, the settings tried and their scores on the patents that it can read."""
         plans = {name: self._plan(*setting) for name, setting in learners.items()}
         tasks = [self._task(fold, settings) for settings, folds in plans.values() for fold in folds]
         answers, found = iter(run_all(_opinions, tasks, progress)), {}
@@ -70,8 +64,8 @@ class Trials:
             rows = np.concatenate([fold.held for fold in folds])
             asked, targets = self.readable(learners[name].views)[rows], self.targets[rows]
             found[name] = [
-                (setting, micro_f1(own[asked], speaks[asked], targets[asked], self.data.multi_label))
-                for setting, own, speaks in zip(settings, scores, known, strict=True)
+                (setting, break_even(scored[asked], speaks[asked], targets[asked], self.data.categories))
+                for setting, scored, speaks in zip(settings, scores, known, strict=True)
             ]
         return found
 
@@ -80,15 +74,15 @@ class Trials:
     ) -> list[list[Learner | None]]:
         """[setting][fold]: the learner as fitted on the fold's training rows."""
         fitted = run_all(_learners, [self._task(fold, settings) for fold in folds], progress)
-        return [list(own) for own in zip(*fitted, strict=True)]
+        return [list(by_fold) for by_fold in zip(*fitted, strict=True)]
 
     def _plan(self, learner: LearnerSpec, views: dict[str, Any]) -> tuple[list[Setting], list[Fold]]:
         assert learner.search
         folds, readable = self.folds(learner.search.folds), self.readable(views)
-        suits = _suits(self.targets, [fold.train[readable[fold.train]] for fold in folds], self.data.multi_label)
+        suits = _suits(self.targets, [fold.train[readable[fold.train]] for fold in folds], self.data.categories)
         return [
-            Setting(learner.model_copy(update={"head": head, "search": None}), own)
-            for head, own in learner.search.settings(learner.head, views, suits, self.seed)
+            Setting(learner.model_copy(update={"head": head, "search": None}), tried_views)
+            for head, tried_views in learner.search.settings(learner.head, views, suits, self.seed)
         ], folds
 
     def _task(self, fold: Fold, settings: Sequence[Setting]) -> tuple[Any, ...]:
@@ -108,15 +102,15 @@ class Trials:
 def search_stacks(
     stacks: Mapping[K, tuple[StackSpec, OutOfFold, Calibration]], seed: int, progress: Progress | None = None
 ) -> dict[K, list[tuple[StackSpec, float]]]:
-    """For each stack with a `search`, the heads tried and their micro-F1, from the members' out-of-fold scores."""
+    """For each stack with a `search`, the heads tried and their scores, from the members' out-of-fold scores."""
     tasks, tried = [], []
     for name, (spec, held, calibration) in stacks.items():
         assert spec.search
         features, answered = stack_features(held, calibration)
         folds = [Fold(*(rows[answered[rows]] for rows in fold)) for fold in held.split(spec.search.folds, seed)]
-        suits = _suits(held.targets, [fold.train for fold in folds], held.multi_label)
+        suits = _suits(held.targets, [fold.train for fold in folds], held.categories)
         for head, _ in spec.search.settings(spec.head, {}, suits, seed):
-            tasks.append((head, features, held.targets, folds, held.multi_label, seed))
+            tasks.append((head, features, held.targets, folds, held.categories, seed))
             tried.append((name, StackSpec(head=head)))
     found: dict[K, list[tuple[StackSpec, float]]] = {name: [] for name in stacks}
     for (name, spec), score in zip(tried, run_all(_score_head, tasks, progress), strict=True):
@@ -128,8 +122,8 @@ def best(tried: Sequence[tuple[T, float]]) -> tuple[T, float]:
     return max(tried, key=lambda trial: trial[1])
 
 
-def _suits(targets: Floats, subsets: Sequence[Ints], multi_label: bool) -> Callable[[Any], bool]:
-    return lambda head: not isinstance(head, SvmSpec) or head.suits(targets, subsets, multi_label)
+def _suits(targets: Floats, subsets: Sequence[Ints], categories: Categories) -> Callable[[Any], bool]:
+    return lambda head: not isinstance(head, SvmSpec) or head.suits(targets, subsets, categories)
 
 
 def _learners(
@@ -143,7 +137,7 @@ def _opinions(
 ) -> tuple[Floats, Bools]:
     """Scores [setting, held patent, class], and where there is no abstention."""
     trees, shape = CodeTrees(scheme), (len(settings), len(fold.held))
-    held = TabledBatch(data.take(fold.held).patents, trees, tables)
+    held = Batch(data.take(fold.held).patents, trees, CachedBackend(tables))
     scores, known = np.zeros((*shape, len(data.classes)), np.float32), np.zeros(shape, np.bool_)
     for at, learner in enumerate(_fit_each(data, trees, seed, tables, fold, settings)):
         if learner:
@@ -154,16 +148,18 @@ def _opinions(
 def _fit_each(
     data: Dataset, trees: CodeTrees, seed: int, tables: Tables, fold: Fold, settings: Sequence[Setting]
 ) -> Iterator[Learner | None]:
-    bench = TabledWorkbench(data.take(fold.train), trees, {}, seed, tables=tables, mark=f"-{fold.held[:1]}")
+    bench = Workbench(
+        data.take(fold.train), trees, {}, seed, backend=CachedBackend(tables), key_suffix=f"-{fold.held[:1]}"
+    )
     for learner, bench.named_views in settings:
         fitted = learner.fit(bench, [bench.rows]) if len(fold.train) else None
         yield fitted[0] if fitted else None
 
 
 def _score_head(
-    head: Any, features: Floats, targets: Floats, folds: Sequence[Fold], multi_label: bool, seed: int
+    head: Any, features: Floats, targets: Floats, folds: Sequence[Fold], categories: Categories, seed: int
 ) -> float:
-    heads = head.fit(features, targets, [fold.train for fold in folds], multi_label, seed)
-    scores = np.vstack([own.scores(features[fold.held]) for own, fold in zip(heads, folds, strict=True)])
+    heads = head.fit(features, targets, [fold.train for fold in folds], categories, seed)
+    scores = np.vstack([fitted.scores(features[fold.held]) for fitted, fold in zip(heads, folds, strict=True)])
     rows = np.concatenate([fold.held for fold in folds])
-    return micro_f1(scores, np.ones(len(rows), np.bool_), targets[rows], multi_label)
+    return break_even(scores, np.ones(len(rows), np.bool_), targets[rows], categories)

@@ -41,7 +41,7 @@ def read_categories(path: Path) -> list[Category]:
     found: dict[str, Category] = {}
     for row in table.rows():
         name = " ".join(cells.plain(row[columns[0][0]]).split())
-        keywords, codes = (_entries([row[at] for at in own]) for own in columns[1:])
+        keywords, codes = (_entries([row[at] for at in places]) for places in columns[1:])
         if not name or re.search("[;|；]", name):
             raise InputError(f"{path}: each row needs one category name, without ';' or '|'. One has {name!r:.60}.")
         category = found.setdefault(name.casefold(), Category(name, [], []))

@@ -18,7 +18,9 @@ Matches = dict[int, list[str]]
 
 def with_other(categories: Sequence[Category]) -> list[Category]:
     """With one that takes the rest: the first without keywords or codes, or else a new one."""
-    has_rest = any(not (own.keywords or own.prefixes) or own.name.casefold() == OTHER for own in categories)
+    has_rest = any(
+        not (category.keywords or category.prefixes) or category.name.casefold() == OTHER for category in categories
+    )
     return [*categories, *[Category(OTHER, [], [])] * (not has_rest)]
 
 
@@ -29,7 +31,7 @@ def suggest_first(
     check_count(count)
     categories, pool = with_other(categories), Pool(patents)
     matches = _matches(categories, pool.patents)
-    sizes = np.bincount([at for own in matches for at in own], minlength=len(categories)).tolist()
+    sizes = np.bincount([at for matched in matches for at in matched], minlength=len(categories)).tolist()
     rest = min(
         range(len(categories)),
         key=lambda at: (
@@ -39,8 +41,8 @@ def suggest_first(
     )
     members: list[list[int]] = [[] for _ in categories]
     for row in np.random.default_rng(seed).permutation(len(matches)).tolist():
-        own = matches[row]
-        members[max(own, key=lambda at: (len(own[at]), -sizes[at]), default=rest)].append(row)
+        matched = matches[row]
+        members[max(matched, key=lambda at: (len(matched[at]), -sizes[at]), default=rest)].append(row)
     # The smallest go first, so that a large category does not use up their families, and makes up what they lack.
     order, picks, left = sorted(range(len(members)), key=lambda at: len(members[at])), {}, count
     for done, at in enumerate(order):
@@ -68,9 +70,9 @@ def _matches(categories: Sequence[Category], patents: Sequence[Patent]) -> list[
         code: [(at, prefix.rstrip("/")) for at, prefix in prefixes if code.startswith(prefix)]
         for code in {code for patent in patents for code in patent.cpc + patent.ipc}
     }
-    for patent, own in zip(patents, matches, strict=True):
+    for patent, matched in zip(patents, matches, strict=True):
         for at, prefix in dict.fromkeys(hit for code in patent.cpc + patent.ipc for hit in by_code[code]):
-            own.setdefault(at, []).append(prefix)
+            matched.setdefault(at, []).append(prefix)
     return matches
 
 

@@ -10,7 +10,7 @@ from patentcat.arrays import Floats
 from patentcat.errors import InputError
 from patentcat.patent import Patent
 from patentcat.views.base import with_abstract
-from patentcat_training.term_table import TermTable
+from patentcat_training.term_table import tfidf
 
 MOST_SUGGESTED = 2000
 _CANDIDATES_EACH, _MOST_CANDIDATES = 25, 3000
@@ -49,7 +49,7 @@ class Pool:
         """
         if not rows:
             return []
-        vectors = TermTable([self.patents[row] for row in rows]).vectors()
+        vectors = tfidf([self.patents[row] for row in rows])
         likeness, covered = (vectors @ vectors.T).toarray(), np.zeros(len(rows), np.float32)
         np.fill_diagonal(likeness, 1)
         queue, picked = [(-np.inf, at) for at in range(len(rows))], list[int]()

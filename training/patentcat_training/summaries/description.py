@@ -45,14 +45,14 @@ def from_description(text: str, title: str = "") -> str:
     sentences = _sentences(summary_onward(text)[:20_000])[:_MOST_SENTENCES]
     found = scan([normalise(part) for part in (title, *sentences)], MOST_WORDS)
     named, *words = (set(found.keys[a:b].tolist()) for a, b in zip(found.starts, found.starts[1:], strict=False))
-    counts = Counter(word for own in words for word in own)
+    counts = Counter(word for sentence_words in words for word in sentence_words)
 
     def merit(at: int) -> float:
         """High for the words that the text keeps coming back to, for the title's, and for coming early."""
-        own, text = words[at], sentences[at]
-        central = sum(math.log(counts[word]) for word in own) / (len(own) + 5)
+        sentence_words, text = words[at], sentences[at]
+        central = sum(math.log(counts[word]) for word in sentence_words) / (len(sentence_words) + 5)
         cues = 0.5 * bool(_STATEMENT.search(text)) - bool(_FORMALITY.search(text))
-        return central + cues + len(own & named) / (len(named) + 1) - 0.02 * at
+        return central + cues + len(sentence_words & named) / (len(named) + 1) - 0.02 * at
 
     chosen: list[int] = []
     used, merits = 0, [merit(at) for at in range(len(sentences))]

@@ -31,7 +31,7 @@ class TreesSpec(Spec):
     """Whether features are a kernel map of the trees' overlaps, instead of the bare distances."""
 
     def fit(self, bench: Workbench, key: str) -> Distances | None:
-        codes = [tuple(dict.fromkeys(own)) for own in bench.whole.codes(self.fields)]
+        codes = [tuple(dict.fromkeys(listed)) for listed in bench.whole.codes(self.fields)]
         limit = max(self.most_codes or np.inf, min(filter(None, map(len, codes)), default=0))
         by_class: dict[int, dict[frozenset[str], int]] = {}
         for row in np.random.default_rng(bench.seed).permutation(len(codes)).tolist():

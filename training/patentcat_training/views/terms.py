@@ -27,13 +27,12 @@ class _TermsSpec(Spec):
     norm: Literal["none", "l1", "l2"] = "l2"
     most_terms: PositiveInt = 30_000
 
-    def _fit(
-        self, bench: Workbench, key: str, source: TextTerms | CodeTerms, fields: tuple[FieldName, ...]
+    def fit_terms(
+        self, batch: Batch, seed: int, key: str, source: TextTerms | CodeTerms, fields: tuple[FieldName, ...]
     ) -> Terms | None:
-        batch = bench.whole
         if len(batch) > _SAMPLE:
-            rows = np.random.default_rng(bench.seed).permutation(len(batch))[:_SAMPLE]
-            batch = Batch([batch.patents[row] for row in rows], bench.trees)
+            rows = np.random.default_rng(seed).permutation(len(batch))[:_SAMPLE]
+            batch = Batch([batch.patents[row] for row in rows], batch.trees)
         keys, counts = np.unique(source.keys(batch, fields).values, return_counts=True)
         if not len(keys):
             return None
@@ -82,7 +81,11 @@ class TextSpec(_TermsSpec):
         fields = tuple(name for name in self.fields if name in TEXT_FIELDS or titles)
         source = TextTerms(runs=self.words, characters=self.characters, limit=self.first_words)
         share = np.mean(bench.whole.present & pattern_of(fields) > 0)
-        return self._fit(bench, key, source, fields) if share and share >= self.least_share else None
+        return (
+            self.fit_terms(bench.whole, bench.seed, key, source, fields)
+            if share and share >= self.least_share
+            else None
+        )
 
 
 class CodesSpec(_TermsSpec):
@@ -90,4 +93,4 @@ class CodesSpec(_TermsSpec):
     fields: tuple[Literal["cpc", "ipc"], ...] = ("cpc", "ipc")
 
     def fit(self, bench: Workbench, key: str) -> Terms | None:
-        return self._fit(bench, key, CodeTerms(), self.fields)
+        return self.fit_terms(bench.whole, bench.seed, key, CodeTerms(), self.fields)

@@ -1,0 +1,31 @@
+"""What a model sorts patents into."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from patentcat.arrays import Bools
+from patentcat.part import Part
+
+
+class Categories(Part):
+    names: tuple[str, ...]
+    """In the order of the columns of every table of scores."""
+    multi_label: bool = False
+    """Whether a patent can be in several classes, or in none. Otherwise its first label is the one to predict."""
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        return {name: column for column, name in enumerate(self.names)}
+
+    def to_predict(self, labels: Sequence[str] | None) -> Sequence[str]:
+        """Those of a patent's labels that a model should give it."""
+        return (labels or ())[: None if self.multi_label else 1]
+
+    def indicators(self, labels: Sequence[Sequence[str]]) -> Bools:
+        """[patent, class]. Labels that are not among the classes are passed over."""
+        columns, table = self.columns, np.zeros((len(labels), len(self.names)), np.bool_)
+        for row, names in enumerate(labels):
+            table[row, [columns[name] for name in names if name in columns]] = True
+        return table
