@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DATA ?= ../shared/data
 
-.PHONY: run test test-deep test-wheel lint openapi starter
+.PHONY: run test test-deep test-lowest test-wheel lint openapi starter
 
 run: .venv/installed
 	$(BIN)/patentcat serve
@@ -14,6 +14,15 @@ test: .venv/installed-dev lint
 test-deep: .venv/installed-dev
 	$(BIN)/pip install --quiet --editable '.[deep]' $(TORCH)
 	$(BIN)/pytest -m deep
+
+# The main paths, on the lowest versions that pyproject.toml allows. Those warn of their age, which is no fault.
+test-lowest: .venv/installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct --editable '.[encoder]'
+	$(BIN)/uv pip install --quiet --python .venv/lowest httpx2 hypothesis onnx openpyxl pytest
+	.venv/lowest/bin/pytest -o filterwarnings=ignore -m "not real_data" \
+		-k "test_tutorial or test_bundle or test_encoder or test_formats or test_writers or test_classifying or test_uploads" \
+		--ignore-glob '*contract*' --ignore-glob '*test_page*' --ignore tests/cluster --ignore tests/deep --ignore tests/taxonomy
 
 # Builds the wheel from the sdist, installs it afresh, and uses it outside the checkout.
 test-wheel: .venv/installed-dev
