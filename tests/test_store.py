@@ -221,7 +221,10 @@ def test_a_disk_that_fills_up_leaves_the_store_as_it_was(store, model):
     assert store.publish(model).version == 2
 
 
-def test_running_out_of_memory_is_said_plainly(monkeypatch, capsys):
-    monkeypatch.setattr(Store, "names", failing(MemoryError()))
+@pytest.mark.parametrize(
+    ("error", "said"), [(MemoryError(), "not enough memory"), (OSError(errno.ENOSPC, "No space"), "disk is full")]
+)
+def test_running_out_of_room_is_said_plainly(monkeypatch, capsys, error, said):
+    monkeypatch.setattr(Store, "names", failing(error))
     assert main(["models"]) == 1
-    assert "not enough memory" in capsys.readouterr().err
+    assert said in " ".join(capsys.readouterr().err.split())

@@ -1,6 +1,7 @@
 """The entry point. Only the module of the command that is run gets imported."""
 
 import argparse
+import errno
 import gc
 import sys
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ COMMANDS = {
     "scheme": "Install the official CPC title list.",
 }
 _NO_MEMORY = "There is not enough memory. Close other programs, use fewer patents, or train with --recipe fast."
+_NO_SPACE = "A disk is full. Free some space for the output, the temporary folder and the cache of compiled code."
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -53,6 +55,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         from patentcat_cli.display import note
 
         message = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            message = f"{message}. {_NO_SPACE}"
         note(*f"patentcat: {message}".split("\n"))
         return 1
     return 0

@@ -1,12 +1,13 @@
 import hashlib
 import json
 import shutil
+import sqlite3
 
 import numpy as np
 import pytest
 from onnx import TensorProto, helper, load, numpy_helper, save
 
-from patentcat.errors import BundleError, InputError
+from patentcat.errors import BundleError, InputError, PatentcatError
 from patentcat.store import Store
 from patentcat.taxonomy.scheme import NO_SCHEME
 from patentcat.views.encoder_files import fetch
@@ -134,3 +135,14 @@ def test_no_more_tokens_are_read_than_the_encoder_takes(accurate, tmp_path):
 def test_formulas_do_not_make_a_text_foreign(folder):
     assert vector(folder, "electrolyte (1,2-3,4)-[5,6]-(7,8) 9.0% lithium").any()
     assert not vector(folder, "(1,2-3,4) qzxv wkjh").any()
+
+
+def test_a_full_cache_of_vectors_is_named(accurate, monkeypatch):
+    def tiny(path, connect=sqlite3.connect, **options):
+        cache = connect(":memory:")
+        cache.execute("pragma max_page_count = 1")
+        return cache
+
+    monkeypatch.setattr(sqlite3, "connect", tiny)
+    with pytest.raises(PatentcatError, match="disk is full"):
+        accurate()

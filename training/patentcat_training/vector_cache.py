@@ -3,13 +3,15 @@
 import hashlib
 import sqlite3
 import threading
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 import numpy as np
 import platformdirs
 
 from patentcat.arrays import Floats
+from patentcat.errors import PatentcatError
 from patentcat.views.transformer import Transformer
 
 _SAVED_EVERY = 500
@@ -21,7 +23,7 @@ def cached_vectors(transformer: Transformer, texts: Sequence[str], tokens: int) 
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     keys = [hashlib.sha256(text.encode(errors="replace")).digest() for text in texts]
     path = folder / f"{transformer.checksum[:16]}-{tokens}.sqlite"
-    with _encoding, closing(sqlite3.connect(path, timeout=60)) as cache:
+    with _encoding, _connect(path) as cache:
         cache.execute("create table if not exists vectors (key blob primary key, vector blob)")
         found = {
             key: row[0] for key in keys for row in cache.execute("select vector from vectors where key = ?", [key])
@@ -34,3 +36,14 @@ def cached_vectors(transformer: Transformer, texts: Sequence[str], tokens: int) 
                 cache.executemany("insert or ignore into vectors values (?, ?)", new.items())
             found |= new
     return np.frombuffer(b"".join(found[key] for key in keys), np.float32).reshape(-1, transformer.width)
+
+
+@contextmanager
+def _connect(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(path, timeout=60)) as cache:
+            yield cache
+    except sqlite3.DatabaseError as error:
+        raise PatentcatError(
+            f"The cache of vectors {path} cannot be used: {error}. Free some space there, or delete that file."
+        ) from None

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-import numba
 import numpy as np
 import torch
 from torch.nn import functional
 
 from patentcat.arrays import Floats, Ints
 from patentcat.categories import Categories
+from patentcat.cores import cores
 from patentcat.errors import InputError
 from patentcat.views.sequences import Tokens, WordSequence
 from patentcat_training.deep.network import Network
@@ -45,7 +45,7 @@ def fit_networks(
 
     for rows in subsets:
         # Its dropout draws on the global generator, so one transformer trains at a time, on all the cores.
-        with _seeded(seed), _threads(numba.config.NUMBA_NUM_THREADS):
+        with _seeded(seed), _threads(cores()):
             network = FineTuned(view.model, classes, view.limit)
             torch.manual_seed(seed)  # Only the first of them exports a graph, which may have drawn on it.
             _train(network, spec, texts, targets, rows, categories, seed)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
-import numba
 import numpy as np
 from pydantic import Field, PositiveFloat
 
 from patentcat.arrays import Floats, Ints
 from patentcat.categories import Categories
+from patentcat.cores import cores
 from patentcat.heads.linear import LANES, Linear
 from patentcat.jit import kernel
 from patentcat.matrix import Matrix, as_rows
@@ -59,7 +59,7 @@ class RidgeSpec(Spec):
                 table = weights[fit][:-LANES].reshape(-1, classes)
                 table[:, columns[fits == fit]] = found[:, fits == fit] / (self.floor**0.5 if self.focus else 1)
 
-        with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as threads:
+        with ThreadPoolExecutor(cores()) as threads:
             list(threads.map(solve_lanes, range(0, biases.size, LANES)))
         return [
             Linear(
