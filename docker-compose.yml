@@ -39,6 +39,9 @@ services:
     ports: ["127.0.0.1:${PATENTCAT_PORT:-8000}:8000"]
     environment:
       PATENTCAT_API_KEY: ${PATENTCAT_API_KEY:-}
+      # The port is published on 127.0.0.1 only. If you publish it more widely, remove this line and set a key.
+      PATENTCAT_ALLOW_NO_KEY: "1"
+      PATENTCAT_ALLOWED_HOSTS: patentcat,${PATENTCAT_ALLOWED_HOSTS:-}
       PATENTCAT_MODEL: ${PATENTCAT_MODEL:-}
       PATENTCAT_WORKERS: ${PATENTCAT_WORKERS:-}
     volumes:

@@ -1,10 +1,10 @@
 """Settings from `PATENTCAT_*` environment variables. Command-line options override them."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from patentcat.errors import InputError
 
@@ -37,6 +37,10 @@ class ServiceSettings(Settings):
     port: int = Field(8000, ge=0, le=65535)
     workers: PositiveInt = 1
     api_key: SecretStr | None = None
+    allow_no_key: bool = False
+    """Whether to listen on an address other than loopback without a key."""
+    allowed_hosts: Annotated[tuple[str, ...], NoDecode] = ()
+    """Names that the service is reached by, such as a proxy's, with commas between."""
 
     max_body_bytes: PositiveInt = 32 << 20
     """Of a JSON request."""
@@ -63,5 +67,18 @@ class ServiceSettings(Settings):
     """Between looks at the folder of bundles."""
     stall_seconds: PositiveFloat = 30
     """The longest pause in a request's body."""
+    min_bytes_per_second: PositiveInt = 10_000
+    """A body may fall `stall_seconds` behind this pace, and no more."""
     shutdown_seconds: PositiveInt = 120
     """For the requests in flight at SIGTERM."""
+
+    @field_validator("port", mode="before")
+    @classmethod
+    def _ignore_service_link(cls, port: Any) -> Any:
+        """Kubernetes sets PATENTCAT_PORT to `tcp://…` in each pod, if a Service is named patentcat."""
+        return cls.model_fields["port"].default if str(port).startswith("tcp://") else port
+
+    @field_validator("allowed_hosts", mode="before")
+    @classmethod
+    def _split(cls, names: Any) -> Any:
+        return names.replace(",", " ").split() if isinstance(names, str) else names

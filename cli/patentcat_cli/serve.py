@@ -14,6 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="for requests that name none (default: the one that `patentcat models` marks)",
     )
     parser.add_argument("--host", metavar="H", help="the address to listen on (default: 127.0.0.1, this machine only)")
+    parser.add_argument(
+        "--allow-no-key", action="store_true", default=None, help="listen on a network without PATENTCAT_API_KEY"
+    )
     parser.add_argument("--port", type=int, metavar="P", help="(default: 8000; 0 takes any free port)")
     parser.add_argument("--workers", type=int, metavar="N", help="processes; at most one a core (default: 1)")
 
@@ -23,7 +26,7 @@ def run(args: argparse.Namespace) -> None:
     from patentcat.settings import ServiceSettings
     from patentcat.store import Store, is_path, split_path
 
-    options = {name: getattr(args, name) for name in ("models", "model", "host", "port", "workers")}
+    options = {name: getattr(args, name) for name in ("models", "model", "host", "port", "workers", "allow_no_key")}
     if args.model and is_path(args.model):
         options["models"], options["model"] = split_path(Path(args.model))
     settings = ServiceSettings.read(**options)

@@ -8,8 +8,8 @@ from contextlib import ExitStack
 import pytest
 from fastapi.testclient import TestClient
 
-from patentcat.service import logs
 from patentcat.service.app import create_app
+from patentcat.service.http import middleware
 from patentcat.settings import ServiceSettings
 from patentcat.store import Store
 
@@ -37,26 +37,34 @@ def energy_store(tmp_path, model):
 
 
 @pytest.fixture
-def connect(energy_store):
+def logged(monkeypatch):
+    """What requests to a service in this process write to the log."""
+    entries = []
+    monkeypatch.setattr(middleware, "log", lambda level, event, **fields: entries.append({"event": event, **fields}))
+    return entries
+
+
+@pytest.fixture
+def connect(energy_store, logged):
     """`connect(**settings)` gives a client of a service on `energy_store`, in this process."""
-    logs._waiting.clear()
     with ExitStack() as stack:
 
-        def client(**settings):
+        def client(routers=(), **settings):
             settings = {"models": energy_store.root, "poll_seconds": 0.02, "max_loaded": 1, **settings}
-            return stack.enter_context(TestClient(create_app(ServiceSettings(**settings))))
+            app = create_app(ServiceSettings(**settings), routers=routers)
+            return stack.enter_context(TestClient(app, "http://localhost"))
 
         yield client
     # Nothing writes the log in this process, and a failed test should show the stack behind a 500.
-    print(*(entry for entry in logs._waiting.copy() if entry[1] == "error"), sep="\n")
+    print(*(entry for entry in logged if entry["event"] == "fault"), sep="\n")
 
 
 class Served:
     """`patentcat serve`, running."""
 
-    def __init__(self, folder, words, variables):
-        self.log, self.scratch = folder / "log", folder / "scratch"
-        self.scratch.mkdir()
+    def __init__(self, folder, words, variables, scratch):
+        self.log, self.scratch = folder / "log", scratch or folder / "scratch"
+        self.scratch.mkdir(exist_ok=True)
         variables = {f"PATENTCAT_{name.upper()}": str(value) for name, value in variables.items()}
         with self.log.open("wb") as log:
             self.process = subprocess.Popen(
@@ -80,8 +88,9 @@ def launch(tmp_path_factory, until):
     """`launch(models, workers, **settings)` runs the command until every worker is ready."""
     started = []
 
-    def run(models, workers=1, **settings):
-        started.append(Served(tmp_path_factory.mktemp("served"), ["--models", models, "--workers", workers], settings))
+    def run(models, workers=1, scratch=None, **settings):
+        words = ["--models", models, "--workers", workers]
+        started.append(Served(tmp_path_factory.mktemp("served"), words, settings, scratch))
         until(lambda: len(started[-1].events("ready")) == workers, 300)
         return started[-1]
 

@@ -1,16 +1,20 @@
 """`patentcat serve` as a process."""
 
 import json
+import os
 import re
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx2
 import pytest
 
+from patentcat.service import server
+from patentcat.settings import ServiceSettings
 from patentcat_cli.main import main
 
 PATENT = {"title": "Unpublished rotor blade"}
@@ -64,6 +68,53 @@ def finishes_the_request_in_flight(served, until):
     assert head.startswith(b"HTTP/1.1 200")
     assert len(json.loads(answer)["results"]) == 3000
     assert served.process.wait(30) == 0
+
+
+def test_workers_end_with_a_killed_supervisor(launch, energy_store, until):
+    served = launch(energy_store.root, 2, max_loaded=1)
+    url = served.url
+    for headers in {"Host": "other.example"}, {"Origin": "https://other.example"}:
+        assert httpx2.post(f"{url}/classify", json=PATENT, headers=headers, trust_env=False).status_code == 403
+    served.process.kill()
+
+    def port_is_free():
+        with suppress(OSError), socket.create_server(("127.0.0.1", urlsplit(url).port)):
+            return True
+
+    assert until(port_is_free, 60)
+
+
+def test_a_start_removes_the_upload_that_a_killed_service_left(launch, tmp_path, energy_store):
+    code = (
+        "import os; from patentcat.scratch import scratch_folder\n"
+        "with scratch_folder() as folder: (folder / 'export.csv').touch(); os._exit(9)"
+    )
+    subprocess.run([sys.executable, "-c", code], env=os.environ | {"TMPDIR": str(tmp_path)})
+    assert list(tmp_path.rglob("export.csv"))
+    launch(energy_store.root, scratch=tmp_path, max_loaded=1)
+    assert not list(tmp_path.rglob("export.csv"))
+
+
+def test_a_public_address_needs_a_key_or_leave_to_have_none(capsys, monkeypatch):
+    asked = []
+
+    def refuse(address, **options):
+        asked.append(address[0])
+        raise OSError(0, "Not in a test")
+
+    monkeypatch.setattr(server.socket, "create_server", refuse)
+    words = ["serve", "--host", "0.0.0.0"]
+    assert main(words) == 1
+    assert "--allow-no-key" in capsys.readouterr().err and not asked
+    main([*words, "--allow-no-key"])
+    monkeypatch.setenv("PATENTCAT_API_KEY", "secret")
+    main(words)
+    assert asked == ["0.0.0.0"] * 2
+
+
+def test_the_port_variable_of_kubernetes_is_ignored(monkeypatch):
+    monkeypatch.setenv("PATENTCAT_PORT", "tcp://192.0.2.1:80")
+    assert (ServiceSettings.read().port, ServiceSettings.read(port=81).port) == (8000, 81)
 
 
 def test_a_port_in_use(capsys):

@@ -1,1 +1,1 @@
-"""The HTTP service. A request runs through `gate`, `routes` and `classifying`; `catalog` keeps the models."""
+"""The stateless REST API. A request runs through `http/` and then `api/`; `catalog` keeps the models."""

@@ -1,25 +1,32 @@
-"""Puts the service together."""
+"""Puts the service together. Run as a program, it prints the OpenAPI description."""
 
-from collections.abc import AsyncIterator
+import json
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from patentcat.service import analyst, routes
-from patentcat.service.gate import Gate
-from patentcat.service.refusals import refusal
-from patentcat.service.spec import describe_api
-from patentcat.service.state import Service
+from patentcat.service import analyst
+from patentcat.service.api import routes
+from patentcat.service.api.openapi import describe_api
+from patentcat.service.http.context import Service
+from patentcat.service.http.errors import error_response
+from patentcat.service.http.middleware import RequestMiddleware
 from patentcat.settings import ServiceSettings
 
 
-def create_app(settings: ServiceSettings | None = None, shared: Path | None = None) -> FastAPI:
-    """`shared` is a folder through which the workers of one service share their models' arrays."""
+def create_app(
+    settings: ServiceSettings | None = None, shared: Path | None = None, routers: Sequence[APIRouter] = ()
+) -> FastAPI:
+    """`shared` is a folder through which the workers of one service share their models' arrays.
+
+    The routes in `routers` get the same access checks, limits, errors, metrics and log as the service's.
+    """
     service = Service(settings or ServiceSettings.read(), shared)
 
     @asynccontextmanager
@@ -33,17 +40,24 @@ def create_app(settings: ServiceSettings | None = None, shared: Path | None = No
         docs_url=None,
         redoc_url=None,
         lifespan=lifespan,
-        exception_handlers={HTTPException: _refuse, RequestValidationError: _refuse},
+        exception_handlers={HTTPException: _handle, RequestValidationError: _handle},
         generate_unique_id_function=lambda route: route.name,
         # FastAPI's telemetry can export errors' messages, which may quote a patent.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.include_router(routes.router)
-    app.include_router(analyst.router)
-    app.add_middleware(Gate, service=service, direct={"/classify": routes.classify, "/batch": routes.batch})
+    for router in routes.router, analyst.router, *routers:
+        app.include_router(router)
+    app.add_middleware(routes.FastPath)
+    app.add_middleware(RequestMiddleware, service=service)  # The last one added is the first to run.
     app.openapi = cache(partial(describe_api, app, service.settings))  # type: ignore[method-assign]
     return app
 
 
-async def _refuse(_: Request, error: Exception) -> Response:
-    return refusal(error)
+async def _handle(_: Request, error: Exception) -> Response:
+    if not (response := error_response(error)):
+        raise error
+    return response
+
+
+if __name__ == "__main__":
+    print(json.dumps(create_app(ServiceSettings.model_construct()).openapi(), indent=2))

@@ -1,13 +1,14 @@
 """The shapes of requests and answers, for the OpenAPI file.
 
-`reading` checks patents and `Predictions.results` writes results; contract tests hold both to these.
+`Patent.from_fields` checks patents and `Predictions.results` writes results; contract tests hold both to these.
 """
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from patentcat.explain import Explanation
+from patentcat.patent import CODE_FIELDS, INPUT_TYPES
 
 PATENT_EXAMPLE: dict[str, Any] = {
     "id": "example-1",
@@ -25,31 +26,29 @@ _RESULT_EXAMPLE: dict[str, Any] = {
     "warnings": ["no IPC codes: ipc-tree abstained"],
 }
 _FAILURE_EXAMPLE: dict[str, Any] = {"id": "example-2", "error": "A patent has no field 'titel'. Did you mean 'title'?"}
-_CODES = "A list, or one delimited string, in any common spelling."
-_IGNORED = "Allowed, so that training records can be sent as they are. It has no effect."
+_FIELD_NOTES = {
+    "id": "Given back in the result, as text.",
+    **dict.fromkeys(CODE_FIELDS, "A list, or one delimited string, in any common spelling."),
+    **dict.fromkeys(("labels", "label", "family"), "Allowed, so that training records can be sent as they are."),
+}
 
 
 class Shape(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
 
-class Patent(Shape, json_schema_extra={"examples": [PATENT_EXAMPLE]}):
-    """Each field is optional, but there must be some text or a code."""
-
-    id: str | int | None = Field(None, description="Given back in the result, as text.")
-    title: str | None = None
-    abstract: str | None = None
-    claims: str | None = None
-    description: str | None = None
-    cpc: list[str] | str | None = Field(None, description=_CODES)
-    ipc: list[str] | str | None = Field(None, description=_CODES)
-    labels: list[str] | str | None = Field(None, description=_IGNORED)
-    label: list[str] | str | None = Field(None, description=_IGNORED)
-    family: str | int | None = Field(None, description=_IGNORED)
+_FIELDS: dict[str, Any] = {n: (kind, Field(None, description=_FIELD_NOTES.get(n))) for n, kind in INPUT_TYPES.items()}
+Patent = create_model(
+    "Patent",
+    __base__=Shape,
+    __doc__="Each field is optional, but there must be some text or a code.",
+    __cls_kwargs__={"json_schema_extra": {"examples": [PATENT_EXAMPLE]}},
+    **_FIELDS,
+)
 
 
 class Batch(Shape, json_schema_extra={"examples": [{"patents": [PATENT_EXAMPLE, {"ipc": "A61F 2/30; A61L 27/06"}]}]}):
-    patents: list[Patent]
+    patents: list[Patent]  # type: ignore[valid-type]
 
 
 class ModelVersion(Shape):
@@ -111,7 +110,5 @@ class Status(Shape, json_schema_extra={"examples": [{"status": "ok"}]}):
     status: str
 
 
-class Error(
-    Shape, json_schema_extra={"examples": [{"error": "There is no model 'biomed'. Did you mean 'biomedical'?"}]}
-):
+class Error(Shape):
     error: str = Field(description="The cause, and what to do.")

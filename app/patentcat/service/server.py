@@ -2,11 +2,13 @@
 
 import gc
 import ipaddress
+import multiprocessing
 import os
 import signal
 import socket
 import sys
-import tempfile
+import threading
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from uvicorn.supervisors import Multiprocess
 
 from patentcat.errors import InputError
 from patentcat.memory import share_one_heap
+from patentcat.scratch import scratch_folder, sweep_scratch
 from patentcat.service import logs
 from patentcat.settings import ServiceSettings
 
@@ -34,21 +37,31 @@ def serve(settings: ServiceSettings) -> None:
         logs.start()
         url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         logs.log("info", "listening", url=url, message=f"Listening on {url}, with the models in {settings.models}.")
-        if not (settings.api_key or ipaddress.ip_address(host).is_loopback):
-            logs.log("warning", "no_key", message="Whoever reaches this address can use it. Set PATENTCAT_API_KEY.")
         if settings.workers == 1:
             signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
             uvicorn.Server(_config(settings, None)).run([listener])
             return
-        with _scratch() as scratch:
-            os.environ["PROMETHEUS_MULTIPROC_DIR"] = scratch
-            Multiprocess(_config(settings, Path(scratch, "arrays")), [listener]).run()
+        with ExitStack() as stack:
+            try:
+                scratch = stack.enter_context(scratch_folder())
+            except OSError:
+                raise InputError("Several workers need a folder that they can write to. Set TMPDIR to one.") from None
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(scratch)
+            Multiprocess(_config(settings, scratch / "arrays"), [listener]).run()
 
 
 def _listen(settings: ServiceSettings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
-        listener = socket.create_server((settings.host, settings.port), family=family, backlog=_BACKLOG)
+        found = socket.getaddrinfo(settings.host or None, settings.port, family, flags=socket.AI_PASSIVE)[0][4]
+        if not (settings.api_key or ipaddress.ip_address(found[0]).is_loopback):
+            if not settings.allow_no_key:
+                raise InputError(
+                    f"Whoever reaches {found[0]} could use this service. Set PATENTCAT_API_KEY, or, if no key is"
+                    " wanted, pass --allow-no-key (PATENTCAT_ALLOW_NO_KEY=1)."
+                )
+            logs.log("warning", "no_key", message="Whoever reaches this address can use it. Set PATENTCAT_API_KEY.")
+        listener = socket.create_server(found, family=family, backlog=_BACKLOG)
     except OSError as error:
         cause = str(error.strerror).partition(" (while")[0]
         raise InputError(
@@ -56,13 +69,6 @@ def _listen(settings: ServiceSettings) -> socket.socket:
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def _scratch() -> tempfile.TemporaryDirectory[str]:
-    try:
-        return tempfile.TemporaryDirectory(prefix="patentcat-")
-    except OSError:
-        raise InputError("Several workers need a folder that they can write to. Set TMPDIR to one.") from None
 
 
 def _config(settings: ServiceSettings, shared: Path | None) -> uvicorn.Config:
@@ -85,6 +91,10 @@ def _config(settings: ServiceSettings, shared: Path | None) -> uvicorn.Config:
 
 def _worker(settings: ServiceSettings, shared: Path | None) -> ASGIApp:
     share_one_heap()
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_stop_after, args=[parent], daemon=True).start()
+    with suppress(OSError):  # One worker needs no temporary folder.
+        sweep_scratch()
     gc.disable()  # Imports make many objects and no garbage.
     from patentcat.jit import on_first_compile
     from patentcat.service.app import create_app
@@ -98,3 +108,9 @@ def _worker(settings: ServiceSettings, shared: Path | None) -> ASGIApp:
     # A small request gives up the interpreter at each kernel. Beside a batch, it waits this long to get it back.
     sys.setswitchinterval(0.0002)
     return app
+
+
+def _stop_after(parent: multiprocessing.process.BaseProcess) -> None:
+    """A worker whose supervisor was killed must not keep the port."""
+    parent.join()
+    signal.raise_signal(signal.SIGTERM)

@@ -187,5 +187,12 @@ def test_the_key_is_asked_for_until_it_is_right_and_serves_the_docs_too(stranger
     expect(stranger.get_by_role("dialog")).to_contain_text("refused")
     stranger.keyboard.type(f"{KEY}\n")
     expect(stranger.locator("#view-scores .value").first).to_have_text(re.compile(r"\d+\.\d%"))
-    stranger.goto("/docs")
-    expect(stranger.locator("#docs")).to_contain_text("/upload/workbook")
+    with stranger.expect_popup() as opened:
+        stranger.get_by_role("link", name="API").click()
+    docs = opened.value
+    docs.get_by_text("/upload/workbook", exact=True).click()
+    docs.get_by_role("button", name="Try it out").click()
+    docs.set_input_files("input[type=file]", EXPORT)
+    with docs.expect_response(re.compile("/upload/workbook")) as answer:
+        docs.get_by_role("button", name="Execute").click()
+    assert answer.value.status == 200, answer.value.text()

@@ -1,3 +1,4 @@
+import errno
 import gzip
 import io
 import json
@@ -122,6 +123,16 @@ def test_bad_input_is_explained_and_nothing_is_kept(client, tmp_path, monkeypatc
     assert response.status_code == 422
     assert message in response.json()["error"] and str(scratch) not in response.text
     assert workbook(client) and not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize("step", ["tempfile.mkdtemp", "shutil.copyfileobj", "tempfile.SpooledTemporaryFile.write"])
+def test_a_full_disk_is_named(client, monkeypatch, step):
+    def full(*given, **options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(step, full)
+    response = upload(client)
+    assert (response.status_code, "is full" in response.json()["error"]) == (507, True)
 
 
 @pytest.mark.parametrize("kind", ["text/csv", "multipart/form-data", "multipart/form-data; boundary=x"])

@@ -7,9 +7,9 @@ from patentcat.errors import LimitError
 from patentcat.model import Model
 from patentcat.patent import Patent
 from patentcat.service.analyst.shapes import ModelName, checked
+from patentcat.service.api.openapi import error_responses
+from patentcat.service.http.context import context_of
 from patentcat.service.schemas import Shape
-from patentcat.service.spec import refusals
-from patentcat.service.state import service_of
 from patentcat.taxonomy.scheme import installed_scheme
 
 router = APIRouter()
@@ -37,15 +37,14 @@ class CodeTree(Shape):
 _BODY = {"required": True, "content": {"application/json": {"schema": Codes.model_json_schema()}}}
 
 
-@router.post("/code-tree", responses=refusals(404, 408, 409, 413, 422), openapi_extra={"requestBody": _BODY})
+@router.post("/code-tree", responses=error_responses(404, 408, 409, 413, 422), openapi_extra={"requestBody": _BODY})
 async def code_tree(request: Request, model: ModelName = "") -> CodeTree:
     """Read some codes, and give them with all that stands above them."""
-    service, body = service_of(request), b""
-    with service.light.place():
-        async for part in request.stream():
-            if len(body := body + part) > _MOST_BYTES:
-                raise LimitError(f"The codes are past the limit of {_MOST_BYTES:,} bytes.")
-        return await service.light.run(_tree, await service.model(model), checked(Codes, body))
+    context, body = context_of(request), b""
+    async for part in request.stream():
+        if len(body := body + part) > _MOST_BYTES:
+            raise LimitError(f"The codes are past the limit of {_MOST_BYTES:,} bytes.")
+    return await context.run(context.service.light, _tree, (await context.load(model)).model, checked(Codes, body))
 
 
 def _tree(model: Model, codes: Codes) -> CodeTree:

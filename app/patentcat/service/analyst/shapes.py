@@ -50,8 +50,7 @@ class WorkbookForm(UploadForm):
         "{}",
         validate_default=True,
         description="The user's labels, by position in the `patents` of `/upload`. An empty list is no category;"
-        " null drops a label that came with the file.",
-        examples=['{"0": ["imaging"]}'],
+        ' null drops a label that came with the file. For example: `{"0": ["imaging"]}`.',
     )
     only_checked: bool = Field(False, description="Leave out the patents that only the model has labelled.")
 

@@ -3,9 +3,7 @@
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from fastapi import APIRouter, Request, Response
@@ -13,9 +11,11 @@ from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 
 from patentcat.errors import InputError
+from patentcat.scratch import scratch_folder
 from patentcat.service.analyst.shapes import ModelName, Uploaded, UploadForm, WorkbookForm, checked
-from patentcat.service.spec import refusals
-from patentcat.service.state import service_of
+from patentcat.service.api.openapi import error_responses
+from patentcat.service.http.context import context_of
+from patentcat.service.http.errors import NO_ROOM
 
 if TYPE_CHECKING:
     from patentcat.service.analyst.review import Review
@@ -23,10 +23,12 @@ if TYPE_CHECKING:
 router = APIRouter()
 F = TypeVar("F", bound=UploadForm)
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-_REFUSALS = refusals(404, 408, 409, 413, 422)
+_ERRORS = error_responses(404, 408, 409, 413, 422, 507)
 _HOW_TO_SEND = "Send one export, as the field 'file' of a multipart form: curl -F file=@export.csv"
 _COLUMN_OPTION = re.compile(r"--column '?(\w+)=NAME'?")
 _NOT_IN_NAME = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
+_BINARY = {"schema": {"type": "string", "format": "binary"}}
+"""Client generators skip a response unless they know its media type, so the workbook is also declared as bytes."""
 _FILE = {
     "type": "string",
     "format": "binary",
@@ -35,13 +37,13 @@ _FILE = {
 
 
 def _takes(form: type[UploadForm]) -> dict[str, Any]:
-    """The routes read their forms themselves, once they have a place among the jobs."""
+    """The routes read their forms themselves, so that they can refuse before the file is sent."""
     schema = form.model_json_schema()
     schema |= {"properties": {"file": _FILE, **schema["properties"]}, "required": ["file"]}
     return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}}
 
 
-@router.post("/upload", response_model=Uploaded, responses=_REFUSALS, openapi_extra=_takes(UploadForm))
+@router.post("/upload", response_model=Uploaded, responses=_ERRORS, openapi_extra=_takes(UploadForm))
 async def upload(request: Request, model: ModelName = "") -> Response:
     """Classify the patents in an export file. Nothing is kept.
 
@@ -54,7 +56,7 @@ async def upload(request: Request, model: ModelName = "") -> Response:
 @router.post(
     "/upload/workbook",
     response_class=Response,
-    responses={200: {"content": {_WORKBOOK: {"schema": {"type": "string", "format": "binary"}}}}, **_REFUSALS},
+    responses={200: {"content": dict.fromkeys([_WORKBOOK, "application/octet-stream"], _BINARY)}, **_ERRORS},
     openapi_extra=_takes(WorkbookForm),
 )
 async def workbook(request: Request, model: ModelName = "") -> Response:
@@ -67,36 +69,38 @@ async def workbook(request: Request, model: ModelName = "") -> Response:
 
 
 async def _answer(request: Request, reference: str, shape: type[F], work: Callable[["Review", F], bytes]) -> bytes:
-    service = service_of(request)
-    model, settings = await service.model(reference), service.settings
-    request.scope["logged"] = {"model": model.name, "version": model.version}
+    context = context_of(request)
+    service, model = context.service, (await context.load(reference)).model
+    settings = service.settings
 
     def job(file: UploadFile, form: F) -> bytes:
         from patentcat.service.analyst.review import Review
         from patentcat.tables.limits import Limits
 
         limits = Limits(settings.max_upload_bytes, settings.max_upload_rows)
-        with tempfile.TemporaryDirectory(prefix="patentcat-") as folder:
-            path = Path(folder, _plain_name(file.filename or ""))
+        with scratch_folder() as folder:
+            path = folder / _plain_name(file.filename or "")
             with path.open("wb") as copy:
                 shutil.copyfileobj(file.file, copy)
             try:
-                return work(Review(path, form.columns(), limits, model, service.metrics.classified), form)
+                return work(Review(path, form.columns(), limits, model, context.report), form)
             except InputError as error:
-                message = str(error).replace(folder + os.sep, "")
+                message = str(error).replace(f"{folder}{os.sep}", "")
                 raise type(error)(_COLUMN_OPTION.sub(r"the field \1_column", message)) from None
 
-    with service.bulk.place():
-        try:
-            async with request.form(max_files=1, max_fields=20, max_part_size=settings.max_body_bytes) as given:
-                fields = dict(given)
-                if not isinstance(file := fields.pop("file", None), UploadFile):
-                    raise InputError(_HOW_TO_SEND)
-                return await service.bulk.run(lambda: job(file, checked(shape, fields)))
-        except HTTPException as error:
-            if error.status_code == 400:  # The form could not be parsed.
-                raise InputError(f"{error.detail} {_HOW_TO_SEND}") from None
-            raise
+    service.bulk.check_capacity()
+    try:
+        async with request.form(max_files=1, max_fields=20, max_part_size=settings.max_body_bytes) as given:
+            fields = dict(given)
+            if not isinstance(file := fields.pop("file", None), UploadFile):
+                raise InputError(_HOW_TO_SEND)
+            return await context.run(service.bulk, lambda: job(file, checked(shape, fields)))
+    except HTTPException as error:
+        if error.status_code == 400:  # The form could not be parsed.
+            raise InputError(f"{error.detail} {_HOW_TO_SEND}") from None
+        raise
+    except OSError:  # On a disk that is already full, `tempfile` reports that it finds no folder.
+        raise HTTPException(507, NO_ROOM) from None
 
 
 def _plain_name(name: str) -> str:

@@ -1,6 +1,5 @@
-"""The OpenAPI description: what FastAPI finds in the routes, plus what the gate and `reading` enforce."""
+"""The OpenAPI description: what FastAPI finds in the routes, plus what the middleware and `parsing` enforce."""
 
-import json
 from typing import Any
 
 from fastapi import FastAPI
@@ -8,20 +7,22 @@ from fastapi.openapi.utils import get_openapi
 
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
 from patentcat.service import schemas
-from patentcat.service.gate import PROBES
-from patentcat.service.options import Options
+from patentcat.service.http.middleware import PROBES
 from patentcat.settings import ServiceSettings
 
 _REFERENCE = "#/components/schemas/{model}"
-_MEANINGS = {
-    401: "The service has a key, and it is missing or wrong.",
-    404: "There is no such model or version. The error gives the nearest name.",
-    408: "The body stopped arriving.",
-    409: "The bundle is damaged or of a newer format, and no other version may stand in.",
-    413: "The request is past a limit.",
-    422: "The input cannot be used, or there is nothing in it to classify.",
-    503: "The service is at capacity, or not ready.",
+_ERRORS = {
+    401: ("The service has a key, and it is missing or wrong.", "The key is missing or wrong."),
+    403: ("The `Host` or the `Origin` is not allowed.", "Pages of another site may not call this service."),
+    404: ("There is no such model or version.", "There is no model 'biomed'. Did you mean 'biomedical'?"),
+    408: ("The body stopped arriving, or is too slow.", "The body stopped arriving, or is too slow."),
+    409: ("The bundle is damaged or of a newer format, and no other version may stand in.", "energy@2 is damaged."),
+    413: ("The request is past a limit.", "The patent has too many codes: the limit is 2,000 (PATENTCAT_MAX_CODES)."),
+    422: ("The input cannot be used, or has nothing to classify.", "A patent has no field 'titel'."),
+    503: ("The service is at capacity, or not ready.", "The service is at capacity. Try again shortly."),
+    507: ("The server's disk is full.", "The server has no room for this."),
 }
+"""Each status's meaning, and an example of its message."""
 _NOT_HTTP = "The request is not valid HTTP, or its address is over 64 KiB."
 _DESCRIPTION = """Classify patents into your own categories, from their text and their CPC and IPC codes.
 
@@ -34,25 +35,19 @@ Limits, past which the answer is a 413:
 """
 
 
-def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    """For a route's `responses`. Those that the gate gives, 401 and 503, are added to every route."""
+def error_responses(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """For a route's `responses`. Those that the middleware gives, 401, 403 and 503, are added to every route."""
     retry = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
     return {
-        status: {"description": _MEANINGS[status], "content": _json("Error")}
+        status: {"description": _ERRORS[status][0], "content": _json("Error", example={"error": _ERRORS[status][1]})}
         | ({"headers": retry} if status == 503 else {})
         for status in statuses
     }
 
 
-def takes(body: str) -> dict[str, Any]:
-    """For the `openapi_extra` of a route that reads the options and its body itself."""
-    parameters = []
-    for name, schema in Options.model_json_schema()["properties"].items():
-        if "anyOf" in schema:  # A query has no null.
-            del schema["default"]
-            schema |= schema.pop("anyOf")[0]
-        parameters.append({"name": name, "in": "query", "description": schema.pop("description"), "schema": schema})
-    return {"parameters": parameters, "requestBody": {"required": True, "content": _json(body)}}
+def json_body(shape: str) -> dict[str, Any]:
+    """For the `openapi_extra` of a route that parses its body itself."""
+    return {"requestBody": {"required": True, "content": _json(shape)}}
 
 
 def describe_api(app: FastAPI, settings: ServiceSettings) -> dict[str, Any]:
@@ -76,18 +71,12 @@ def describe_api(app: FastAPI, settings: ServiceSettings) -> dict[str, Any]:
     for path, operations in spec["paths"].items():
         for operation in operations.values() if path not in PROBES else ():
             operation["security"] = [{"key": []}] + ([] if settings.api_key else [{}])
-            own = operation["responses"]
-            own["400"] = {"description": _NOT_HTTP, "content": {"text/plain": {"schema": {"type": "string"}}}}
-            added = refusals(401, 503, *[422] * ("422" in own))
-            operation["responses"] = dict(sorted((own | {str(status): added[status] for status in added}).items()))
+            declared = operation["responses"]
+            declared["400"] = {"description": _NOT_HTTP, "content": {"text/plain": {"schema": {"type": "string"}}}}
+            added = error_responses(401, 403, 503, *[422] * ("422" in declared))
+            operation["responses"] = dict(sorted((declared | {str(status): added[status] for status in added}).items()))
     return spec
 
 
-def _json(shape: str) -> dict[str, Any]:
-    return {"application/json": {"schema": {"$ref": _REFERENCE.format(model=shape)}}}
-
-
-if __name__ == "__main__":
-    from patentcat.service.app import create_app
-
-    print(json.dumps(create_app(ServiceSettings.model_construct()).openapi(), indent=2))
+def _json(shape: str, **more: Any) -> dict[str, Any]:
+    return {"application/json": {"schema": {"$ref": _REFERENCE.format(model=shape)}, **more}}

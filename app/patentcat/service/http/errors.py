@@ -1,5 +1,6 @@
 """How a request is turned down: always as `{"error": MESSAGE}`, with a status that says whose move it is."""
 
+import errno
 from collections.abc import Mapping
 
 import msgspec
@@ -7,7 +8,10 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from patentcat.errors import BundleError, LimitError, UnknownModelError
+from patentcat.errors import BundleError, LimitError, PatentcatError, UnknownModelError
+
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+NO_ROOM = "The server has no room for this: its disk, or its temporary folder (TMPDIR), is full or cannot be written."
 
 
 def past_limit(what: str, limit: int, setting: str, remedy: str = "") -> LimitError:
@@ -22,13 +26,17 @@ def json_response(content: object, status: int = 200, headers: Mapping[str, str]
     return Response(msgspec.json.encode(content), status, headers, "application/json")
 
 
-def refusal(error: Exception) -> Response:
-    """The answer to an `HTTPException`, a `RequestValidationError` or a `PatentcatError`."""
+def error_response(error: Exception) -> Response | None:
+    """None for a fault in patentcat."""
+    if any(isinstance(cause, OSError) and cause.errno in _DISK_FULL for cause in (error, error.__cause__)):
+        return json_response({"error": NO_ROOM}, 507)
     if isinstance(error, HTTPException):
         return json_response({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         return json_response({"error": f"{first['loc'][-1]}: {first['msg']}."}, 422)
+    if not isinstance(error, PatentcatError):
+        return None
     statuses = {UnknownModelError: 404, BundleError: 409, LimitError: 413}
     status = next((status for kind, status in statuses.items() if isinstance(error, kind)), 422)
     return json_response({"error": str(error).encode(errors="replace").decode()}, status)

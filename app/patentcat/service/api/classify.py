@@ -9,9 +9,9 @@ from patentcat.errors import InputError
 from patentcat.model import Model
 from patentcat.patent import Patent
 from patentcat.predictions import Predictions
-from patentcat.service.options import Options
-from patentcat.service.reading import id_of, read_entries, read_patent
-from patentcat.service.refusals import past_limit
+from patentcat.service.api.options import Options
+from patentcat.service.api.parsing import id_of, parse_patent, split_batch
+from patentcat.service.http.errors import past_limit
 from patentcat.settings import ServiceSettings
 
 _SLICE = 512
@@ -23,20 +23,20 @@ _CODES_AN_EXPLANATION = 50
 _encode = msgspec.json.Encoder().encode
 
 
-class Classifying(NamedTuple):
+class ClassifyJob(NamedTuple):
     model: Model
     options: Options
     limits: ServiceSettings
     report: Callable[[Predictions], None]
 
     def one(self, body: bytes) -> bytes:
-        (result,) = self._results([read_patent(body, self.limits)])
+        (result,) = self._results([parse_patent(body, self.limits)])
         if "error" in result:
             raise InputError(result["error"])
         return _encode(result)
 
     def many(self, body: bytes) -> bytes:
-        entries = read_entries(body)
+        entries = split_batch(body, self.limits)
         step = max(1, min(_SLICE, _SLICE_PROBABILITIES // self._check_size(len(entries))))
         if self.options.explain:  # Whole, so that its codes are counted before any work is done.
             step = self.limits.max_explained
@@ -47,9 +47,9 @@ class Classifying(NamedTuple):
         patents, errors, limits = [], {}, self.limits
         for place, entry in enumerate(entries):
             try:
-                patents.append(read_patent(entry, limits))
+                patents.append(parse_patent(entry, limits))
             except InputError as error:
-                errors[place] = {"id": id_of(entry), "error": str(error)}
+                errors[place] = {"id": id_of(entry, limits), "error": str(error)}
         results = self._results(patents) if patents else []
         for place, failure in errors.items():
             results.insert(place, failure)
@@ -72,8 +72,6 @@ class Classifying(NamedTuple):
         model, options, limits = self.model, self.options, self.limits
         each = min(options.top_k or len(model.classes), len(model.classes))
         each *= 1 + options.breakdown * len(model.ensemble.members)
-        if count > limits.max_batch:
-            raise past_limit(f"The batch has {count:,} patents", limits.max_batch, "max_batch", _IN_PARTS)
         if options.explain and count > limits.max_explained:
             what = f"The batch has {count:,} patents to explain"
             raise past_limit(what, limits.max_explained, "max_explained", _IN_PARTS)

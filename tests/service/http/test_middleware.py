@@ -1,13 +1,15 @@
 import asyncio
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from typing import Annotated
 
 import httpx2
 import pytest
+from fastapi import APIRouter, Body, UploadFile
 from prometheus_client.parser import text_string_to_metric_families
 
 from patentcat.model import Model
-from patentcat.service import gate
 from patentcat.service.app import create_app
 from patentcat.settings import ServiceSettings
 
@@ -18,32 +20,6 @@ LARGE = {"patents": [PATENT] * 3000}
 def samples(client):
     families = text_string_to_metric_families(client.get("/metrics").text)
     return {(s.name, *sorted(s.labels.values())): s.value for family in families for s in family.samples}
-
-
-@pytest.fixture
-def logged(monkeypatch):
-    entries = []
-    monkeypatch.setattr(gate, "log", lambda level, event, **fields: entries.append({"event": event, **fields}))
-    return entries
-
-
-def test_the_key_guards_all_but_the_probes(connect, until):
-    client = connect(api_key="sésame")
-    until(lambda: client.get("/ready").status_code == 200)
-    assert client.get("/health").status_code == 200
-    spec = client.app.openapi()["paths"]
-    guarded = [(method, path) for path in spec.keys() - {"/health", "/ready"} for method in spec[path]]
-    for method, path in [*guarded, ("get", "/openapi.json"), ("get", "/nowhere")]:
-        for given in b"", b"Bearer", b"Bearer wrong", "Basic sésame".encode():
-            response = client.request(method, path, headers={"Authorization": given})
-            assert (response.status_code, response.headers["WWW-Authenticate"]) == (401, "Bearer"), path
-    assert client.post("/classify", json=PATENT, headers={"Authorization": "bearer sésame".encode()}).status_code == 200
-
-
-def test_the_pages_files_load_without_the_key(connect):
-    client = connect(api_key="secret")
-    assert client.get("/").status_code != 401
-    assert client.get("/static/%2e%2e/models").status_code == 404
 
 
 def test_request_ids(connect, logged):
@@ -119,7 +95,7 @@ def test_large_batches_stall_nothing_and_do_not_pile_up(connect, monkeypatch):
 def in_one_loop(talk, **settings):
     async def run():
         transport = httpx2.ASGITransport(create_app(ServiceSettings(**settings)))
-        async with httpx2.AsyncClient(transport=transport, base_url="http://test") as client:
+        async with httpx2.AsyncClient(transport=transport, base_url="http://localhost") as client:
             assert (await client.post("/classify?model=energy", json=PATENT)).status_code == 200
             await asyncio.sleep(0)
             return await talk(client)
@@ -146,3 +122,115 @@ def test_a_stalled_body_gives_up_its_place(energy_store):
         return stalled.status_code, (await client.post("/batch?breakdown=0", json=LARGE)).status_code
 
     assert in_one_loop(talk, models=energy_store.root, max_jobs=1, stall_seconds=0.05) == (408, 200)
+
+
+def test_trickling_bodies_keep_nobody_out_and_run_out_of_time(energy_store):
+    async def talk(client):
+        release = asyncio.Event()
+
+        async def waiting():
+            yield b'{"patents": ['
+            await release.wait()
+            yield b"]}"
+
+        slow = [asyncio.create_task(client.post("/batch", content=waiting())) for _ in range(3)]
+        await asyncio.sleep(0.01)
+        other = await client.post("/batch?breakdown=0", json=LARGE)
+        release.set()
+        return [response.status_code for response in [other, *await asyncio.gather(*slow)]]
+
+    async def trickle():
+        for _ in range(2000):
+            yield b" "
+            await asyncio.sleep(0.01)
+
+    async def trickling(client):
+        return (await client.post("/batch", content=trickle())).status_code
+
+    assert in_one_loop(talk, models=energy_store.root, max_jobs=1) == [200] * 4
+    assert in_one_loop(trickling, models=energy_store.root, stall_seconds=0.2) == 408
+
+
+def test_large_bodies_share_a_bounded_room(energy_store):
+    async def talk(client):
+        sent, release, body = asyncio.Event(), asyncio.Event(), b'{"patents": []}'.ljust(3 << 19)
+
+        async def unfinished():
+            yield body
+            sent.set()
+            await release.wait()
+
+        first = asyncio.create_task(client.post("/batch", content=unfinished()))
+        await sent.wait()
+        during = [await client.post("/batch", content=body), await client.post("/classify", json=PATENT)]
+        release.set()
+        return [r.status_code for r in [*during, await first, await client.post("/batch", content=body)]]
+
+    assert in_one_loop(talk, models=energy_store.root, max_jobs=1, max_body_bytes=2 << 20) == [503, 200, 200, 200]
+
+
+def test_abandoned_batches_stop(energy_store, monkeypatch, logged):
+    """Two run, and end after the slice that they are at. The third waits, and never starts."""
+    app, calls, left = create_app(ServiceSettings(models=energy_store.root)), [], threading.Event()
+    scope = {"type": "http", "method": "POST", "path": "/batch", "query_string": b"", "headers": []}
+    predict = Model.predict
+
+    def held(self, patents, **options):
+        if len(patents) > 100:
+            calls.append(len(patents))
+            left.wait(60)
+        return predict(self, patents, **options)
+
+    async def leave():
+        messages = [{"type": "http.request", "body": json.dumps(LARGE).encode()}]
+
+        async def receive():
+            if messages:
+                return messages.pop()
+            while len(calls) < 2:
+                await asyncio.sleep(0.01)
+            return {"type": "http.disconnect"}
+
+        await app(dict(scope), receive, None)
+
+    async def talk():
+        requests = [asyncio.create_task(leave()) for _ in range(3)]
+        await asyncio.wait(requests, return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.sleep(0.05)
+        left.set()
+        await asyncio.gather(*requests)
+
+    monkeypatch.setattr(Model, "predict", held)
+    asyncio.run(talk())
+    assert (calls, [entry["status"] for entry in logged]) == ([512, 512], [499] * 3)
+
+
+@pytest.mark.parametrize("method", ["PUT", "PATCH", "DELETE"])
+def test_added_routes_are_covered(connect, logged, method):
+    router, key = APIRouter(prefix="/things"), {"Authorization": "Bearer secret"}
+
+    @router.api_route("/{name}", methods=[method])
+    def change(name: str, labels: Annotated[list[str], Body()]):
+        return labels
+
+    @router.post("/{name}/files")
+    def add(name: str, file: UploadFile):
+        return file.size
+
+    client = connect([router], api_key="secret", max_body_bytes=100, max_upload_bytes=1000)
+    statuses = [
+        client.request(method, "/things/Unpublished", json=body, headers=headers).status_code
+        for body, headers in [
+            (["a"], key),
+            (["a"], {}),
+            (["a"], key | {"Origin": "https://other.example"}),
+            (["a" * 200], key),
+            (["a" * 200], key | {"Content-Type": "multipart/form-data"}),
+        ]
+    ]
+    assert statuses == [200, 401, 403, 413, 413]
+    assert (logged[0]["method"], logged[0]["route"]) == (method, "/things/{name}")
+    for size, status in (500, 200), (1500, 413):
+        assert client.post("/things/a/files", files={"file": bytes(size)}, headers=key).status_code == status
+    client.headers.update(key)
+    assert samples(client)["patentcat_requests_total", "/things/{name}", "200", method] == 1

@@ -11,7 +11,7 @@ import pytest
 from patentcat.service.app import create_app
 from patentcat.settings import ServiceSettings
 
-SPEC = Path(__file__).parents[2] / "openapi" / "openapi.json"
+SPEC = Path(__file__).parents[3] / "openapi" / "openapi.json"
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +21,13 @@ def served(launch, tmp_path_factory):
 
 def test_the_file_has_not_drifted():
     assert json.loads(SPEC.read_text()) == create_app(ServiceSettings.model_construct()).openapi(), "run: make openapi"
+
+
+def test_each_error_has_its_example_and_the_workbook_is_bytes():
+    responses = json.loads(SPEC.read_text())["paths"]["/upload/workbook"]["post"]["responses"]
+    assert "application/octet-stream" in responses.pop("200")["content"]
+    del responses["400"]
+    assert len({r["content"]["application/json"]["example"]["error"] for r in responses.values()}) == len(responses)
 
 
 def test_the_examples_work(served):

@@ -81,8 +81,8 @@ def test_bad_options(client, query, status, words):
         (b'{"patents": []}', "/batch"),
         (b"", "JSON object"),
         (b"[1]", "JSON object"),
-        (b'{"title": NaN}', "JSON"),
-        (b'{"title": "\\ud800"}', "JSON"),
+        (b'{"title": NaN}', "nothing to classify"),
+        (b'{"title": "Panel', "JSON"),
         ('{"title": "Säule"}'.encode("latin-1"), "UTF-8"),
         (b'{"title": ' + b"[" * 100_000, "nested"),
     ],
@@ -120,6 +120,11 @@ def test_a_bad_patent_keeps_its_place_in_a_batch(client):
     schemas.Results.model_validate(answer)
     outcomes = [(result["id"], result.get("label", "error")) for result in answer["results"]]
     assert outcomes == [("007", "solar"), ("a", "error"), ("12", "wind"), ("b", "error"), (None, "error")] * 250
+
+
+def test_nan_and_half_an_emoji_fail_no_batch(client):
+    body = json.dumps({"patents": [SOLAR | {"claims": float("nan")}, WIND | {"abstract": "Rotor \ud83d"}]})
+    assert [result["label"] for result in client.post("/batch", content=body).json()["results"]] == ["solar", "wind"]
 
 
 def test_batches_with_nothing_good(client):

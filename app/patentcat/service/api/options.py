@@ -4,17 +4,16 @@ from functools import lru_cache
 from typing import Annotated
 from urllib.parse import parse_qsl
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, PositiveInt, ValidationError
+from pydantic.json_schema import SkipJsonSchema
 
 from patentcat.errors import InputError, did_you_mean
 from patentcat.model import Model
 
 
 class Options(BaseModel, frozen=True):
-    model: str | None = Field(
-        None, description="`NAME` or `NAME@VERSION`. Without it, the default model.", examples=["biomedical"]
-    )
-    top_k: int | None = Field(None, ge=1, description="List only this many classes, likeliest first.")
+    model: str = Field("", description="`NAME` or `NAME@VERSION`. Without it, the default model.")
+    top_k: PositiveInt | SkipJsonSchema[None] = Field(None, description="List only this many classes, likeliest first.")
     breakdown: bool = Field(True, description="Give each base learner's probabilities.")
     explain: bool = Field(False, description="Give the words, codes and training patents that led to the label.")
     threshold: tuple[Annotated[str, Field(examples=["imaging:0.3"])], ...] = Field(
@@ -39,7 +38,7 @@ class Options(BaseModel, frozen=True):
 
 
 @lru_cache(maxsize=256)
-def read_options(query: bytes) -> Options:
+def parse_options(query: bytes) -> Options:
     """Remembered, since a client sends the same options each time."""
     pairs = parse_qsl(query.decode(errors="replace"), keep_blank_values=True)
     given: dict[str, object] = {}

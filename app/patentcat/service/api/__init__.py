@@ -1,0 +1,1 @@
+"""The routes that classify patents and describe models, from JSON to JSON."""

@@ -1,0 +1,54 @@
+import json
+import tracemalloc
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from patentcat.errors import LimitError
+from patentcat.patent import Patent
+from patentcat.service import schemas
+from patentcat.service.api.parsing import parse_patent, split_batch
+from patentcat.settings import ServiceSettings
+
+LIMITS = ServiceSettings.model_construct()
+PIECES = ["NaN", "-Infinity", '"', "\\", "\\ud800", "\ud83d ", " \udc00", "😀", "N", ",", "a"]
+TEXT = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
+MISSING = st.sampled_from([None, float("nan"), float("inf"), float("-inf")])
+
+
+@settings(max_examples=300)
+@given(st.lists(st.fixed_dictionaries({"id": st.integers(-5, 5), "title": TEXT | MISSING, "claims": TEXT | MISSING})))
+def test_nan_is_null_and_a_lone_surrogate_is_replaced(patents):
+    def repaired(value):
+        if isinstance(value, str):
+            return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return None if isinstance(value, float) else value
+
+    entries = split_batch(json.dumps({"patents": patents}).encode(), LIMITS)
+    expected = [Patent.from_fields({name: repaired(value) for name, value in patent.items()}) for patent in patents]
+    assert [parse_patent(entry, LIMITS) for entry in entries] == expected
+
+
+@pytest.mark.parametrize("filler", [b"{},", b"0,", b"[[[]]],"])
+@pytest.mark.parametrize(("parse", "field"), [(split_batch, b"patents"), (parse_patent, b"cpc")])
+def test_millions_of_values_are_refused_unbuilt(parse, field, filler):
+    body = b'{"%s": [%s{}]}' % (field, filler * 2_000_000)
+    tracemalloc.start()
+    try:
+        with pytest.raises(LimitError):
+            parse(body, LIMITS)
+        assert tracemalloc.get_traced_memory()[1] < 10e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_commas_in_a_text_are_no_values():
+    text = 'a,"{[' * 200_000
+    entries = split_batch(json.dumps({"patents": [{"description": text}, None, 0]}).encode(), LIMITS)
+    assert (len(entries), parse_patent(entries[0], LIMITS).description) == (3, text)
+
+
+def test_the_schema_has_the_fields_that_a_patent_takes():
+    assert Patent.from_fields(dict(schemas.Patent())) == Patent()
+    assert schemas.Patent.model_fields.keys() >= {"id", "title", "cpc", "labels", "label", "family"}
