@@ -142,7 +142,7 @@ def test_the_workbook_has_a_drop_down_reads_back_and_is_never_lost(tmp_path, cap
     assert [patent.labels for patent in patentcat.read(sheet)[:2]] == [("wind",), None]
 
     assert main(command) == 1
-    assert "may hold your labels" in capsys.readouterr().err
+    assert "may hold your work" in capsys.readouterr().err
 
 
 def test_a_pool_with_nothing_left_says_so_and_the_remedy_works(tmp_path, capsys):

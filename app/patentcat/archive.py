@@ -14,6 +14,7 @@ from patentcat.bundle import MANIFEST, read_bundle, write_bundle
 from patentcat.errors import BundleError, InputError, LimitError
 from patentcat.model import Model
 from patentcat.part import Part
+from patentcat.scratch import scratch_folder
 from patentcat.store import Store
 from patentcat.views.distances import Prototype
 
@@ -29,7 +30,7 @@ def export_model(store: Store, name: str, version: int, path: Path, *, with_pate
     model = store.load(name, version)
     if not with_patents:
         # Fingerprints go too: there are few enough publication numbers to try them all.
-        model = _without_ids(model).model_copy(update={"seen": model.seen[:0]})
+        model = _without_ids(model).model_copy(update={"seen": model.seen[:0], "labelled": None})
     with tempfile.TemporaryDirectory(prefix=".export-", dir=path.parent) as scratch:
         folder = Path(scratch)
         write_bundle(model, folder)
@@ -46,13 +47,12 @@ def import_model(
     store: Store, path: Path, name: str | None = None, add_card: Callable[[Model, Path], None] | None = None
 ) -> Model:
     """Publish the model as the next version of its name. `add_card` writes a card, in case it comes with none."""
-    with tempfile.TemporaryDirectory(prefix="patentcat-") as scratch:
-        unpacked = Path(scratch)
+    with scratch_folder() as unpacked:
         _unpack(path, unpacked)
         try:
             model = read_bundle(unpacked)
         except BundleError as error:
-            raise BundleError(str(error).replace(scratch, str(path))) from None
+            raise BundleError(str(error).replace(str(unpacked), str(path))) from None
 
         def add_documents(model: Model, folder: Path) -> None:
             if add_card:

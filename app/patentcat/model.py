@@ -19,6 +19,7 @@ from patentcat.patent import Patent
 from patentcat.predictions import Predictions
 from patentcat.taxonomy.scheme import Scheme, installed_scheme
 from patentcat.taxonomy.trees import CodeTrees
+from patentcat.training_labels import TrainingLabels
 from patentcat.views.base import DIRECT, Backend, Batch, with_abstract
 
 _CHUNK = 512
@@ -43,6 +44,7 @@ class Model(Part):
     codes: Stored
     """The training patents' symbols, and the part of the scheme that the model uses: see `pack_codes`."""
     ensemble: Ensemble
+    labelled: TrainingLabels | None = None
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -106,6 +108,10 @@ class Model(Part):
     def has_seen(self, patent: Patent) -> bool:
         """Whether the model was trained on this publication, its family or the same text."""
         return any(mark in self._seen for mark in patent.fingerprints())
+
+    def training_labels(self, patents: Sequence[Patent]) -> list[tuple[str, ...] | None]:
+        """For each patent, the labels that a person gave that very one for training."""
+        return self.labelled.find(patents) if self.labelled else [None] * len(patents)
 
     def __contains__(self, symbol: object) -> bool:
         """Whether a code is known to exist, from the training patents or from the scheme."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Mapping
 from typing import Any, NamedTuple, get_args
 
 from patentcat.errors import InputError, did_you_mean
+from patentcat.publications import Number, is_identifier
 from patentcat.taxonomy.symbols import parse_codes, settle_codes
 
 TEXT_FIELDS = ("title", "abstract", "claims", "description")
@@ -30,6 +31,8 @@ class Patent(NamedTuple):
     family: str | None = None
     warnings: tuple[str, ...] = ()
     """What could not be read, for the patent's result."""
+    related: tuple[str, ...] = ()
+    """The keys of its other publication numbers, its application and its listed family members."""
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> "Patent":
@@ -57,14 +60,18 @@ class Patent(NamedTuple):
         return not (self.title or self.abstract or self.claims or self.description or self.cpc or self.ipc)
 
     def fingerprints(self) -> list[int]:
-        """Hashes of the number, the family and the text. Patents that share one are copies or close kin."""
+        """Hashes of its numbers, its family and its text. Patents that share one are copies or close relatives."""
         text = self.abstract or self.claims[:2000] or self.description[:2000]
         # A bare title such as "Solar cooker" is shared by strangers, so then the codes must agree too.
         content = self.title + (text or "".join(sorted(self.cpc + self.ipc)))
-        marks = {"id": self.id or "", "family": self.family or "", "content": content}
+        number, family = Number.of(self.id or ""), self.family or ""
+        # A short number may be a row count, which another file gives to another patent.
+        named = is_identifier(number.written) and (len(number.written) > 5 or not number.written.isdigit())
+        marks = [("id", number.written * named), ("family", family * is_identifier(family)), ("content", content)]
+        marks += [("number", key) for key in (number.key if number.country else "", *self.related)]
         return [
             int.from_bytes(hashlib.blake2b(f"{kind} {plain}".encode(), digest_size=8).digest(), signed=True)
-            for kind, mark in marks.items()
+            for kind, mark in marks
             if (plain := _NOT_WORD.sub("", mark.casefold()))
         ]
 

@@ -92,6 +92,8 @@ def run(args: argparse.Namespace) -> None:
     note(*summary.notes)
     if summary.with_notes:
         note(f"Patents with a code that was not read in full: {summary.with_notes:,}. Each has a note.")
+    if summary.by_user:
+        note(f"Patents that show your label in place of the model's: {summary.by_user:,}.")
     done = f"{summary.patents - summary.unclassified:,} of {summary.patents:,}"
     saved = f"Wrote {args.output}." if args.output else "Add -o OUT.xlsx to save every row."
     note(f"Classified {done} with {model.name}@{model.version}. {saved}")

@@ -20,7 +20,7 @@ def run(args: argparse.Namespace) -> None:
     from patentcat_cli.display import note
     from patentcat_cli.score_tables import print_scores
     from patentcat_training.evaluate import evaluate
-    from patentcat_training.report.document import evaluation_report
+    from patentcat_training.report.document import evaluation_path, evaluation_report
 
     check_report(args)
     model = load_model(args)
@@ -32,6 +32,6 @@ def run(args: argparse.Namespace) -> None:
     else:
         print_scores(scores, model.multi_label)
     if not args.no_report:
-        default = open_store(args).root / f"{model.name}-{model.version}-on-{args.files[0].resolve().stem[:60]}.html"
-        source = ", ".join(file.resolve().name for file in args.files)
-        save_report(args, default, lambda path: evaluation_report(path, predictions, scores, source))
+        files = [*args.files, *filter(None, [args.labels])]
+        default = evaluation_path(open_store(args).root, model, files)
+        save_report(args, default, lambda path: evaluation_report(path, predictions, scores, files))

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from patentcat.patent import Patent
 
 _FIELDS = ("id", "title", "abstract", "cpc", "ipc", "family", "labels")
-_WHERE_PRESENT = ("claims", "description", "warnings")
+_WHERE_PRESENT = ("claims", "description", "related", "warnings")
+_AS_WRITTEN = rb'\{"id":[^\n]*?,"title":[^\n]*?,"abstract":[^\n]*?,"cpc":\[[^\n]*?\],"ipc":\[[^\n]*?\],"family":'
 _EXAMPLES = 5
 
 
@@ -29,12 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from patentcat.tables import known_symbols
+    from patentcat.tables.replacing import check_replaceable, starts_with
     from patentcat.tables.writers import check_output, whole_file, write_lines
     from patentcat.taxonomy.scheme import Scheme
     from patentcat_cli.display import note
 
     if args.output:
         check_output(args.output, filter(None, [*args.files, args.labels, args.scheme]), [".jsonl"])
+        check_replaceable(args.output, lambda path: starts_with(path, _AS_WRITTEN))
     patents = open_reader(args, main_first=False).patents()
     known = Scheme.read(args.scheme) if args.scheme else known_symbols(patents)
     patents = [patent.settled(known) for patent in patents]
@@ -52,7 +55,7 @@ def _record(patent: "Patent") -> dict[str, Any]:
 
 
 def _show(patents: Sequence["Patent"]) -> None:
-    from patentcat.tables.results import NO_CATEGORY
+    from patentcat.tables.label_names import NO_CATEGORY
     from patentcat_cli.display import shortened, show_counts, show_table
 
     rows = [

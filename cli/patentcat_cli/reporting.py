@@ -12,10 +12,13 @@ def add_report_options(parser: argparse.ArgumentParser) -> None:
 
 
 def check_report(args: argparse.Namespace) -> None:
+    from patentcat.tables.replacing import check_replaceable
     from patentcat.tables.writers import check_output
+    from patentcat_training.report.page import is_report
 
     if args.report:
         check_output(args.report, args.files, (".html", ".htm"))
+        check_replaceable(args.report, is_report)
 
 
 def save_report(args: argparse.Namespace, default: Path, write: Callable[[Path], None]) -> None:

@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from patentcat.tables.results import NO_CATEGORY
+    from patentcat.tables.label_names import NO_CATEGORY
     from patentcat_cli.display import note, progress_bar, show_counts
     from patentcat_training.suggest.categories import read_categories
     from patentcat_training.suggest.first import suggest_first, with_other

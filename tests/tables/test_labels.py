@@ -1,10 +1,11 @@
 import json
 
+import openpyxl
 import pytest
 
 from patentcat.errors import InputError
+from patentcat.publications import Number, NumberIndex
 from patentcat.tables import Reader, read
-from patentcat.tables.numbers import Number, NumberIndex
 
 
 def labels_of(path, **options):
@@ -49,13 +50,6 @@ def test_a_vendors_flags_are_not_categories(save):
 def test_a_slip_in_a_category_column_is_not_passed_over(save):
     with pytest.raises(InputError, match=r"row 5.*'Wind'.*'maybe'"):
         read(save("title,Solar,Wind\n" + "Pump,1,0\n" * 4 + "Kite,0,maybe\n"))
-
-
-def test_results_beside_other_labels_need_a_choice(save):
-    path = save("title,Label,category,probability\nPump,a,b,0.9\n")
-    with pytest.raises(InputError, match="results in 'category' and other labels in 'Label'"):
-        read(path)
-    assert labels_of(path, columns={"labels": "category"}) == [("b",)]
 
 
 @pytest.mark.parametrize(
@@ -137,7 +131,87 @@ def test_markup_is_taken_out_of_labels(save):
     assert labels_of(save(column("<b>R&amp;D</b>; solar&nbsp;"))) == [("R&D", "solar")]
 
 
-def test_numbered_results_are_told_from_the_files_own_category(save):
-    path = save("title,Category,category (2),probability (2),p(a) (2),p(b) (2)\nPump,a,b,0.9,0.1,0.9\n")
-    with pytest.raises(InputError, match=r"results in 'category \(2\)' and other labels in 'Category'"):
-        read(path)
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Cells <pouch>", "Cells <prismatic>", "<5 kW", "a<b>c"],
+        ["NA", "N/A", "EU"],
+        ["Storage, thermal", "Generation, thermal", "Storage"],
+        ["1.1", "1.10", "2.0", "Tools > Genome editing"],
+    ],
+)
+def test_names_stay_as_typed(save, names):
+    assert labels_of(save(column(*names))) == [(name,) for name in names]
+
+
+def test_commas_part_rare_names_too_where_they_part_others(save):
+    assert labels_of(save(column("a", "b", "a, b", "b, rare")))[2:] == [("a", "b"), ("b", "rare")]
+
+
+def test_a_whole_number_is_one_category_in_either_format(save):
+    assert labels_of(save(column("1.0", "1.0", "1", "2"))) == [("1",)] * 3 + [("2",)]
+
+
+def test_na_is_no_label_where_it_fills_other_columns(save):
+    assert labels_of(save("title,abstract,label\nPump,NA,a\nKite,Flies,NA\n")) == [("a",), None]
+
+
+def test_a_merged_cell_labels_all_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for at, row in enumerate([("title", "category"), ("A", "wind"), ("B", None), ("C", None), ("D", None)], 3):
+        book.active.cell(at, 2, row[0]), book.active.cell(at, 3, row[1])
+    book.active.merge_cells("C4:C6")
+    book.save(tmp_path / "a.xlsx")
+    assert labels_of(tmp_path / "a.xlsx") == [("wind",)] * 3 + [None]
+
+
+def test_tick_columns_are_told_from_metadata_by_their_whole_names(save):
+    header = "title,Sequence analysis,Sequence Count,Grant management,Reviewed,frontPageStart,bibStart\n"
+    rows = "A,1,1,0,yes,1,0\nB,0,1,1,yes,0,1\nC,0,0,0,yes,1,1\nD,0,0,0,no,1,1\n"
+    assert labels_of(save(header + rows)) == [("Sequence analysis",), ("Grant management",), (), None]
+    assert labels_of(save("title,frontPageStart,abstractStart,ptabStart\nA,1,1,0\n")) == [None]
+
+
+FIRST = "id,title,label\nEP1000001A1,Pump,a\nEP1000002A1,Kite,b\nEP1000003A1,Fan,\n"
+
+
+@pytest.mark.parametrize("later", ["id,title,label\nEP 1000001,A pump,b\n", "id,label\nep1000001a1,b\n"])
+@pytest.mark.parametrize("as_option", [False, True])
+def test_the_later_label_wins_and_the_others_stay(save, later, as_option):
+    first, second, notes = save(FIRST), save(later, "later.csv"), []
+    files, options = ([first], {"labels": second}) if as_option else ([first, second], {})
+    assert [p.labels for p in Reader(files, tell=notes.append, **options).patents()] == [("b",), ("b",), None]
+    assert f"{second} changes the labels of 1 patents: EP1000001A1 from 'a' to 'b'." in notes
+
+
+def test_row_counts_do_not_join_two_files_but_texts_do(save):
+    files = save("id,title,label\n1,Pump,a\n2,Kite,a\n"), save("id,title,label\n1,Fan,b\n2,Kite,b\n", "b.csv")
+    assert [(p.title, p.labels) for p in read(files)] == [("Pump", ("a",)), ("Kite", ("b",)), ("Fan", ("b",))]
+    files = save("title,label\nPump,a\n"), save("title,label\nPump,b\n", "b.csv")
+    assert labels_of(files) == [("b",)]
+
+
+def test_a_join_labels_no_stranger(save):
+    numbers = "KR20110000001A KR20110000001U US4000001A EP4000001A1 JP2011000002A JP2011000002U USRE40001E USH1201H"
+    patents = save("id,title\n" + "".join(f"{number},Pump {number}\n" for number in numbers.split()))
+    labels, notes = save("id,label\nKR20110000001A,a\n4000001,b\nJP2011000002,c\nRE040001,d\nH0001201,e\n", "l.csv"), []
+    found = Reader(patents, labels=labels, tell=notes.append).patents()
+    assert [p.labels for p in found] == [("a",), *[None] * 5, ("d",), ("e",)]
+    assert any("ambiguous (2): 4000001 (US4000001A or EP4000001A1)" in note for note in notes)
+
+
+@pytest.mark.parametrize(
+    ("header", "one", "other", "related"),
+    [
+        ("id", "EP1000001A1", "EP 1000001 B1", True),
+        ("id", "KR20110000001A", "KR20110000001U", False),
+        ("id,Application Number", "US2015000001A1,US 14/000,001", "US9000001B2,14000001", True),
+        ("id,Application Number", "US2015000001A1,14000001", "EP3000001A1,14000001", False),
+        ("id,Simple Family Members", "EP1000001A1,EP 1000001 A1;;US 9000001 B2", "US9000001B2,", True),
+        ("id,family", "EP1000001A1,7", "US9000001B2,7", True),
+        *(("id,family", f"EP1000001A1,{x}", f"US9000001B2,{x}", False) for x in ("-1", "0", "none", "1.2E+07")),
+    ],
+)
+def test_relatives_share_a_fingerprint(save, header, one, other, related):
+    first, second = read(save(f"title,{header}\nPump,{one.replace(',001', '001')}\nKite,{other}\n"))
+    assert bool({*first.fingerprints()} & {*second.fingerprints()}) == related

@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import signal
+from types import SimpleNamespace
 
 import openpyxl
 import pyarrow.parquet as pq
@@ -34,7 +35,16 @@ def saved(patents, path):
 def test_every_row_stays_with_its_own_columns(save, tmp_path, model):
     summary = sort_patents(Reader(save(TEXT)), model, tmp_path / "out.csv")
     battery, empty, wind = rows = rows_of(tmp_path / "out.csv")
-    assert list(battery)[4:] == ["category", "probability", "p(battery)", "p(solar)", "p(wind)", "note"]
+    assert list(battery)[4:] == [
+        "category",
+        "decided by",
+        "probability",
+        "p(battery)",
+        "p(solar)",
+        "p(wind)",
+        "guess",
+        "note",
+    ]
     assert [(row["id"], row["category"]) for row in rows] == [("007", "battery"), ("008", ""), ("009", "wind")]
     assert battery["probability"] == battery["p(battery)"] != ""
     assert (empty["probability"], empty["note"][:19]) == ("", "nothing to classify")
@@ -67,8 +77,9 @@ def test_files_of_several_vendors_share_one_table(save, tmp_path, model):
 
 
 def test_hundreds_of_classes_give_the_top_few():
-    names = [column.name for column in ResultColumns(list(map(str, range(600)))).header([])]
-    assert names[-3:] == ["choice 5", "p(choice 5)", "note"]
+    model = SimpleNamespace(classes=list(map(str, range(600))), multi_label=False)
+    names = [column.name for column in ResultColumns(model).header([])]
+    assert names[-4:] == ["choice 5", "p(choice 5)", "guess", "note"]
 
 
 def test_corrected_results_can_be_trained_on(save, tmp_path, multi_label_model):

@@ -1,5 +1,9 @@
 import csv
 import datetime
+import os
+import subprocess
+import sys
+import tempfile
 
 import numpy as np
 import openpyxl
@@ -8,7 +12,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from patentcat.errors import InputError
-from patentcat.tables import read
+from patentcat.scratch import scratch_folder, sweep_scratch
+from patentcat.tables import Reader, read
+from patentcat.tables.table import Link
 from patentcat.tables.writers import Column, check_output, whole_file, write_table
 
 AWKWARD = ["=1+1", "@SUM(A1)", "+x", "-x y", "007", 'say "ah",\nthen go', "<r>a</r>", "{=A1}", "http://a.example", "泵"]
@@ -46,11 +52,48 @@ def test_a_workbook_keeps_types_that_excel_can_hold(tmp_path):
     assert [cell.value for cell in sheet["A"][1:]] == expected
 
 
-def test_a_cell_too_long_for_excel_loses_nothing(tmp_path):
-    text = "pump, " * 12_000 + "end"
-    book = openpyxl.load_workbook(written(tmp_path / "a.xlsx", [Column("claims")], [[text]]))
-    place, *rest = (cell.value for cell in book["Long cells"][2])
-    assert book.active[place].value + "".join(rest) == text
+def test_links_and_long_cells_survive_sorting_and_many_round_trips(tmp_path):
+    text, link = "pump, " * 12_000 + "end", Link("EP1000001A1")
+    link.target = "https://patents.example/EP1000001A1?a=1#claims"
+    columns, path = [Column("id"), Column("claims")], tmp_path / "a.xlsx"
+    book = openpyxl.load_workbook(written(path, columns, [["short", link], [text, "A kite."]]))
+    book.active["B2"], book.active["B3"] = book.active["B3"].value, book.active["B2"].value
+    book.save(path)
+    for _ in range(3):
+        written(path, columns, list(zip(*Reader(path).exports[0].table.rows(), strict=True)))
+    assert [(patent.id, patent.claims) for patent in read(path)] == [("short", "A kite."), (link, text)]
+    found = openpyxl.load_workbook(path).active["A3"].hyperlink
+    assert f"{found.target}#{found.location}" == link.target
+
+
+def test_a_long_cell_may_be_continued_by_its_address(save):
+    path = save({"Patents": [["claims"], ["a" * 32_767]], "Long cells": [["cell", "continued"], ["A2", "b"]]}, "a.xlsx")
+    assert read(path)[0].claims == "a" * 32_767 + "b"
+
+
+@pytest.mark.parametrize("lock", ["~$a.xlsx", ".~lock.a.xlsx#"])
+def test_an_open_workbook_is_noticed_before_the_work(save, lock):
+    save("", lock)
+    with pytest.raises(InputError, match=r"a\.xlsx is open"):
+        check_output(save("x", "a.xlsx"), [], [".xlsx"])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_a_killed_writer_leaves_nothing_for_good(tmp_path, monkeypatch):
+    code = """import os, sys, pathlib
+from patentcat.tables.writers import Column, whole_file, write_table
+def blocks():
+    yield [["Pump"] * 9000]
+    os.kill(os.getpid(), 9)
+with whole_file(pathlib.Path(sys.argv[1])) as stream:
+    write_table("a.xlsx", stream, [Column("title")], blocks())"""
+    (scratch := tmp_path / "tmp").mkdir()
+    subprocess.run([sys.executable, "-c", code, tmp_path / "a.xlsx"], env=os.environ | {"TMPDIR": str(scratch)})
+    assert list(tmp_path.iterdir()) == [scratch] and list(scratch.iterdir())
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    with scratch_folder() as in_use:
+        sweep_scratch()
+        assert list(scratch.iterdir()) == [in_use.parent]
 
 
 def test_a_drop_down_takes_any_names(tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 from patentcat.model import Model
 from patentcat.patent import Patent
 from patentcat.tables.cells import FORMULA_STARTS
-from patentcat.tables.results import NO_CATEGORY
+from patentcat.tables.label_names import NO_CATEGORY
 from patentcat_training.scores import class_table, headline
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)")

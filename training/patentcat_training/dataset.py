@@ -17,7 +17,7 @@ from patentcat.errors import InputError
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.taxonomy.scheme import Scheme
 from patentcat.views.base import with_abstract
-from patentcat_training.targets import LABELS
+from patentcat_training.targets import LABELS, is_code
 
 MOST_CLASSES = 5000
 MAIN_SHARE = 0.6
@@ -39,6 +39,8 @@ class Dataset:
     def of(cls, patents: Sequence[Patent], scheme: Scheme, target: str = LABELS) -> Self:
         """Unlabelled and empty patents are left out. For any target but `labels`, the first label is the answer."""
         main_label = target != LABELS
+        if not is_code(target):
+            _check_repeated([patent.labels for patent in patents if patent.labels])
         known = _Known({code for patent in patents for code in patent.cpc + patent.ipc if "/" in code}, scheme)
         usable = [
             with_abstract(patent.settled(known))
@@ -56,7 +58,7 @@ class Dataset:
                 f"All the patents are labelled {', '.join(classes) or 'with no category'}, so there is nothing to"
                 " tell apart. Add examples of another category, such as 'other'."
             )
-        if len(classes) > MOST_CLASSES or (not multi_label and len(classes) == len(usable) > 20):
+        if len(classes) > MOST_CLASSES:
             raise InputError(
                 f"{len(usable):,} patents have {len(classes):,} different labels, such as {classes[0]!r}."
                 f" Is that the right column? A model has at most {MOST_CLASSES:,} classes."
@@ -135,6 +137,17 @@ class _Known:
 
     def __contains__(self, symbol: object) -> bool:
         return symbol in self.symbols or symbol in self.scheme
+
+
+def _check_repeated(labels: Sequence[Sequence[str]]) -> None:
+    """Categories recur. Ids, names and dates do not, and would each become a class."""
+    counts = Counter(label for names in labels for label in set(names))
+    lone = [names[0] for names in labels if all(counts[label] == 1 for label in names)]
+    if len(lone) > 20 and 2 * len(lone) > len(labels):
+        raise InputError(
+            f"{len(lone):,} of {len(labels):,} patents have a label that no other has, such as {lone[0]!r}."
+            " Is that the right column?"
+        )
 
 
 def _groups(marks: list[list[int]]) -> Ints:

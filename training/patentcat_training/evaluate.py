@@ -7,16 +7,15 @@ from patentcat.errors import InputError, did_you_mean
 from patentcat.model import Model
 from patentcat.patent import Patent
 from patentcat.predictions import Predictions
+from patentcat.tables.label_names import label_key
 from patentcat_training.scores import score
 
 
 def evaluate(model: Model, patents: Sequence[Patent]) -> tuple[Predictions, dict[str, Any]]:
     """The predictions, and their scores with `warnings` about what makes those misleading."""
-    spelled = {name.casefold(): name for name in model.classes} | {name: name for name in model.classes}
+    spelled = {label_key(name): name for name in model.classes}
     patents = [
-        patent._replace(
-            labels=tuple(spelled.get(label) or spelled.get(label.casefold(), label) for label in patent.labels)
-        )
+        patent._replace(labels=tuple(x if x in model.classes else spelled.get(label_key(x), x) for x in patent.labels))
         for patent in patents
         if patent.labels is not None
     ]

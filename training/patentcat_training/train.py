@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from patentcat.cores import cores
 from patentcat.errors import InputError
 from patentcat.fusions.base import probabilities
 from patentcat.model import Model, pack_codes
@@ -15,10 +15,12 @@ from patentcat.patent import Patent
 from patentcat.predictions import Predictions
 from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
 from patentcat.taxonomy.trees import CodeTrees
+from patentcat.training_labels import TrainingLabels
 from patentcat_training.dataset import Dataset
 from patentcat_training.folds import Fold, split
 from patentcat_training.recipe import Recipe
 from patentcat_training.scores import score
+from patentcat_training.targets import LABELS
 from patentcat_training.thresholds import tune_thresholds
 from patentcat_training.workbench import CACHED, Workbench
 
@@ -59,7 +61,7 @@ def train(
         progress(steps)
 
     # Threads work on whole folds; a BLAS with threads of its own would only fight them.
-    at_once = numba.config.NUMBA_NUM_THREADS if len(data.classes) < _MANY_CLASSES else 1
+    at_once = cores() if len(data.classes) < _MANY_CLASSES else 1
     with threadpool_limits(1), ThreadPoolExecutor(at_once) as threads:
         final, tested = threads.submit(fit, data, recipe, scheme, seed, tick), threads.map(hold_out, folds)
         try:
@@ -128,4 +130,5 @@ def fit(
         seen=np.unique([mark for marks in data.marks for mark in marks]),
         codes=pack_codes(symbols, part),
         ensemble=ensemble,
+        labelled=TrainingLabels.of(data.patents) if data.target == LABELS and expected is None else None,
     )

@@ -1,7 +1,6 @@
 """Tidies labels, and reports what their owner should look at before training."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -9,9 +8,8 @@ from itertools import combinations
 from rapidfuzz.distance import OSA
 
 from patentcat.patent import Patent
-from patentcat.tables.merging import merge
+from patentcat.tables.label_names import label_key
 
-SEVERAL_ROWS = "Patents with different labels on different rows keep them all: {}."
 _MOST_COMPARED = 1000
 
 
@@ -22,9 +20,9 @@ def listed(items: Iterable[str], most: int = 5) -> str:
 
 
 def tidy(patents: Sequence[Patent]) -> tuple[list[Patent], list[str]]:
-    """Give each category one spelling and each labelled patent one record, with notes on what is doubtful."""
+    """Give each category one spelling, with notes on what is doubtful."""
     notes: list[str] = []
-    tidied = _one_record(_one_spelling(patents, notes), notes)
+    tidied = list(_one_spelling(patents, notes))
     return tidied, notes + _near_duplicates(tidied) + _conflicting_families(tidied)
 
 
@@ -35,34 +33,13 @@ def _counts(patents: Sequence[Patent]) -> Counter[str]:
 def _one_spelling(patents: Sequence[Patent], notes: list[str]) -> Sequence[Patent]:
     counts = _counts(patents)
     commonest: dict[str, str] = {}
-    usual = {
-        label: commonest.setdefault(unicodedata.normalize("NFKC", label).casefold(), label)
-        for label, _ in counts.most_common()
-    }
+    spellings = sorted(counts, key=lambda label: (label.endswith(".0"), -counts[label]))
+    usual = {label: commonest.setdefault(label_key(label), label) for label in spellings}
     changed = [f"{label!r} as {usual[label]!r}" for label in counts if usual[label] != label]
     if not changed:
         return patents
-    notes.append(f"Labels that differ only in case or width are one category: read {listed(changed)}.")
+    notes.append(f"Labels that differ only in case, width or number format are one category: read {listed(changed)}.")
     return [p._replace(labels=tuple(dict.fromkeys(usual[x] for x in p.labels))) if p.labels else p for p in patents]
-
-
-def _one_record(patents: Sequence[Patent], notes: list[str]) -> list[Patent]:
-    """A patent that is labelled on several rows has all of their labels."""
-    kept: list[Patent] = []
-    places: dict[tuple[str, str], int] = {}
-    differing: dict[str, None] = {}
-    for patent in patents:
-        if patent.id and patent.labels is not None:
-            place = places.setdefault((patent.id, patent.title), len(kept))
-            if place < len(kept) and (merged := merge(kept[place], patent)):
-                if set(patent.labels) != set(kept[place].labels or ()):
-                    differing[patent.id] = None
-                kept[place] = merged
-                continue
-        kept.append(patent)
-    if differing:
-        notes.append(SEVERAL_ROWS.format(listed(differing)))
-    return kept
 
 
 def _near_duplicates(patents: Sequence[Patent]) -> list[str]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import repeat
+from itertools import repeat, starmap
 from operator import add, itemgetter, length_hint
 from typing import Any, NamedTuple
 
 from patentcat.errors import LimitError
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
+from patentcat.publications import is_identifier
 from patentcat.tables import cells
 from patentcat.tables.layout import Layout
 from patentcat.tables.limits import LONGEST_CELL, MOST_CODES
@@ -30,12 +31,12 @@ class Fields(NamedTuple):
 
     def patents(self, rows: Sequence[Row]) -> list[Patent]:
         """A patent for each row, without labels."""
-        families = [family or None for family in self._first("family", cells.identifier, rows)]
+        families = [family or None for family in self._first("family", _family, rows)]
         texts = (self._first(field, _TEXT_READERS[field], rows) for field in TEXT_FIELDS)
         cpc, ipc = (self._codes(field, rows) for field in CODE_FIELDS)
         warnings = map(add, map(_WARNINGS, cpc), map(_WARNINGS, ipc))
         columns = self.ids(rows), *texts, map(_SYMBOLS, cpc), map(_SYMBOLS, ipc), repeat(None), families, warnings
-        return list(map(Patent._make, zip(*columns, strict=False)))
+        return list(starmap(Patent, zip(*columns, strict=False)))
 
     def ids(self, rows: Sequence[Row]) -> list[str | None]:
         return [id_ or None for id_ in self._first("id", cells.identifier, rows)]
@@ -74,6 +75,11 @@ class Fields(NamedTuple):
         values = columns[0] if len(columns) == 1 else map(list, zip(*columns, strict=True))
         found = map(cells.codes, values, repeat(self.main_first))
         return [codes if len(codes.symbols) <= MOST_CODES else _cut(codes) for codes in found]
+
+
+def _family(value: Any) -> str:
+    family = cells.identifier(value)
+    return family if is_identifier(family) else ""
 
 
 def _cut(codes: Codes) -> Codes:

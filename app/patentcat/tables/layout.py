@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from patentcat.errors import InputError, did_you_mean
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
 from patentcat.tables import cells, names
-from patentcat.tables.results import result_columns
+from patentcat.tables.corrections import result_columns
 from patentcat.tables.table import Row
 
 Layout = dict[str, list[int]]

@@ -1,80 +1,58 @@
-"""Finds a publication by its number, however the number is spelled."""
+"""The numbers that a row gives its patent, and those of the publications that it is related to."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
 
+from patentcat.publications import Number, is_identifier
 from patentcat.tables import cells, names
 from patentcat.tables.export import Export
 from patentcat.tables.table import Row
 
-_NUMBER = re.compile(r"([A-Z]{2})?(RE|PP|[DHST])?(\d{4,15})(?:([A-Z]\d?)(?:(?:19|20)\d{6})?)?")
-# These offices have given the same digits to unrelated applications, grants and utility models.
-_KIND_MATTERS = ("CN", "JP", "KR", "TW")
+_APPLICATION = re.compile(
+    r"(?:\w*?)(?:application|appln|appl)(?:number|no|nr)(?:text|s)?|anmeldenummer|申请号|出願番号|출원번호"
+)
+_MEMBERS = re.compile(r"\w*family(?:patent)?members?(?:numbers?)?|related|familienmitglieder|\w*同族(?:专利)?")
+_WIDER_FAMILY = re.compile(r"extended|inpadoc|扩展", re.IGNORECASE)
+_APPLICATION_NUMBER = re.compile(r"([A-Z]{2}(?![A-Z]))?\W*(\S*\d.*?)(?:\W*[A-Z]\d?)?(?:\s+(?:19|20)\d{6})?")
+_APPLICATION_MARK = "APPLICATION "
 
 
-class Number(NamedTuple):
-    """`US 2017/0285738 A1` has the serial 2017285738. Country and kind may be empty."""
+class RowNumbers:
+    def __init__(self, export: Export) -> None:
+        header, found = export.table.header, export.layout.get("id", [])
+        ranks = [names.rank(header[position], "id") or 0 for position in found]
+        self._ids = [p for p, rank in zip(found, ranks, strict=True) if rank < names.FIRST_WEAK_ID] or found[:1]
+        self._countries = export.layout.get("country", ())
+        keys = [names.key(name[:100]) for name in header]
+        own = (p for p, name in enumerate(header) if not names.is_about_other_documents(name))
+        self._applications = [p for p in own if _APPLICATION.fullmatch(keys[p])][:1]
+        members = [position for position, key in enumerate(keys) if _MEMBERS.fullmatch(key)]
+        self._members = [p for p in members if not _WIDER_FAMILY.search(header[p])] or members
 
-    country: str
-    serial: str
-    kind: str
-    written: str
+    def own(self, row: Row) -> list[Number]:
+        country = next((code for p in self._countries if len(code := cells.plain(row[p]).upper()) == 2), "")
+        numbers = [Number.of(written, country) for p in self._ids for written in cells.identifiers(row[p])]
+        # Beside a publication number, a bare "id" is a row count that means nothing in another file.
+        return [number for number in numbers if number.country] or numbers
 
-    @classmethod
-    def of(cls, written: str, country: str = "") -> "Number":
-        text = re.sub(r"^特[開表許]第?", "JP", unicodedata.normalize("NFKC", written).upper())
-        match = _NUMBER.fullmatch(re.sub(r"[\W_号]", "", text))
-        if not match:
-            return cls("", text.lstrip("0") or text, "", written)
-        country, digits = match[1] or country, match[3]
-        if country == "WO" and len(digits) in (7, 8):
-            digits = ("19" if digits[:2] >= "78" else "20") + digits
-        elif country == "KR" and len(digits) in (9, 13) and digits[:2] in ("10", "20"):
-            digits = digits[2:]
-        if len(digits) >= 9 and digits[:2] in ("19", "20") and country in ("", "US", "WO", "KR", "JP"):
-            # A year and a serial number, which databases pad to different widths.
-            digits = digits[:4] + digits[4:].lstrip("0").zfill(6)
-        return cls(country, (match[2] or "") + digits.lstrip("0"), match[4] or "", written)
-
-    def may_be(self, other: "Number") -> bool:
-        """Whether two numbers with one serial are the same application, at whatever stage."""
-        if not (self.country and other.country):
-            return self.country == other.country or len(self.serial) >= 6
-        reused = self.country in _KIND_MATTERS and len(self.serial) < 9 and self.kind and other.kind
-        return self.country == other.country and not (reused and self.kind[0] != other.kind[0])
+    def related(self, row: Row, own: list[Number]) -> list[str]:
+        """Keys for `Patent.related`."""
+        listed = [written for p in self._members for cell in _members(row[p]) for written in _parts(cell)]
+        keys = [number.key for number in (*own, *map(Number.of, listed)) if number.country]
+        keys += [written for written in listed if written.startswith(_APPLICATION_MARK)]
+        for written in (cells.identifier(row[position]).upper() for position in self._applications):
+            match = _APPLICATION_NUMBER.fullmatch(written[:60])
+            if match and is_identifier(written) and len(digits := re.sub(r"\D", "", match[2]).lstrip("0")) >= 5:
+                keys.append(f"{_APPLICATION_MARK}{match[1] or (own[0].country if own else '')}{digits}")
+        return keys
 
 
-def row_numbers(export: Export, row: Row) -> list[Number]:
-    """Every number that a row gives its patent."""
-    header, found = export.table.header, export.layout.get("id", [])
-    ranks = [names.rank(header[position], "id") or 0 for position in found]
-    found = [p for p, rank in zip(found, ranks, strict=True) if rank < names.FIRST_WEAK_ID] or found[:1]
-    countries = [cells.plain(row[position]).upper() for position in export.layout.get("country", ())]
-    country = next((code for code in countries if len(code) == 2), "")
-    numbers = [Number.of(written, country) for p in found for written in cells.identifiers(row[p])]
-    # Beside a publication number, a bare "id" is a row count that means nothing in another file.
-    return [number for number in numbers if number.country] or numbers
+def _members(value: object) -> list[str]:
+    """Lens lists each member as an object."""
+    if isinstance(value, list) and all(isinstance(item, dict) and "document_id" in item for item in value):
+        parts = ("jurisdiction", "doc_number", "kind")
+        return ["".join(str(item["document_id"].get(part, "")) for part in parts) for item in value]
+    return cells.strings(value)
 
 
-class NumberIndex:
-    """The rows of a file, by their numbers."""
-
-    def __init__(self, rows: Sequence[Sequence[Number]]) -> None:
-        self._by_serial: dict[str, list[tuple[Number, int]]] = defaultdict(list)
-        for row, numbers in enumerate(rows):
-            for number in numbers:
-                self._by_serial[number.serial].append((number, row))
-
-    def find(self, numbers: Sequence[Number]) -> list[int]:
-        """The rows for any of these numbers. The same kind code goes before another stage."""
-        rows: set[int] = set()
-        for number in numbers:
-            near = [(other, row) for other, row in self._by_serial.get(number.serial, ()) if number.may_be(other)]
-            if same := [row for other, row in near if other[:3] == number[:3]]:
-                rows.update(same)
-            elif number.country or len({other.country for other, _ in near}) == 1:
-                rows.update(row for _, row in near)
-        return sorted(rows)
+def _parts(cell: str) -> list[str]:
+    return [number for part in cell.split(";") for number in cells.identifiers(part)]

@@ -9,14 +9,14 @@ from patentcat.errors import InputError, LimitError, did_you_mean
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.tables import cells, names
 from patentcat.tables.audit import listed, tidy
+from patentcat.tables.corrections import DECIDED_BY, USER
 from patentcat.tables.export import Batch, Export, Task
 from patentcat.tables.formats import open_tables
-from patentcat.tables.joining import join_labels
-from patentcat.tables.labels import LabelCells, with_labels
+from patentcat.tables.labels import LabelledTable, read_labelled
 from patentcat.tables.layout import Layout, check_choices, positions
 from patentcat.tables.limits import NO_LIMITS, Limits
-from patentcat.tables.numbers import Number, row_numbers
-from patentcat.tables.table import Row, T
+from patentcat.tables.overlay import Overlay, changed
+from patentcat.tables.table import T
 
 File = str | os.PathLike[str]
 Columns = Mapping[str, str | Sequence[str]]
@@ -46,8 +46,14 @@ class Reader:
         self.paths += [] if labels is None else [Path(labels)]
         opened = [self._open(path, main_first, limits) for path in self.paths]
         self._check_wanted([export for exports in opened for export in exports])
-        self._label_exports = [] if labels is None else self._usable(opened.pop(), for_labels=True)
-        self.exports = [export for exports in opened for export in self._usable(exports, for_labels=False)]
+        # A list of numbers and labels may also stand among the exports.
+        lists = [at for at, exports in enumerate(opened) if at and _is_label_list(exports)]
+        lists = sorted({*lists, *[len(opened) - 1] * (labels is not None)})
+        self._files = [
+            (self._usable(exports, for_labels=at in lists), at in lists) for at, exports in enumerate(opened)
+        ]
+        self.exports = [export for exports, is_list in self._files if not is_list for export in exports]
+        self._guesses = 0
         for export in self.exports:
             self._tell_columns(export, export.layout | {"labels": []})
 
@@ -61,21 +67,40 @@ class Reader:
 
     def patents(self) -> list[Patent]:
         """Every patent with its labels. Slashless codes with several readings are left open."""
-        notes: list[str] = []
-        if self._label_exports:
-            numbered = [pair for export in self.exports for pair in _numbered(export)]
-            patents, notes = join_labels(numbered, self._label_rows())
-        else:
-            patents = [patent for export in self.exports for patent in self._with_own_labels(export)]
-        patents, doubts = tidy(patents)
-        for note in notes + doubts:
+        overlay, self._guesses = Overlay(), 0
+        for path, (exports, is_list) in zip(self.paths, self._files, strict=True):
+            tables = [self.table(export, only_labels=is_list) for export in exports]
+            entries = [entry for table in tables for entry in table.entries]
+            if is_list and not any(table.guesses for table in tables) and all(e.patent.labels is None for e in entries):
+                raise InputError(
+                    f"The file of labels has none. {_columns(exports)} Name them with --column labels=NAME."
+                )
+            (overlay.add_labels if is_list else overlay.add_patents)(str(path), entries)
+        patents, doubts = tidy([entry.patent for entry in overlay.entries])
+        for note in overlay.notes + doubts:
             self._tell(note)
         return patents
+
+    def table(self, export: Export, *, only_labels: bool = False) -> LabelledTable:
+        """One table's patents in order, with the labels that it gives them."""
+        table = read_labelled(export, self._choices, only_labels=only_labels)
+        self._tell_columns(export, {"id": export.layout["id"] if only_labels else [], "labels": table.columns})
+        for note in changed(f"{export.table.name}, in its corrected results,", table.overruled):
+            self._tell(note)
+        if table.guesses:
+            self._guesses += table.guesses
+            self._tell(f"{export.table.name}: left out {table.guesses:,} of a model's guesses, which nobody checked.")
+        return table
 
     def labelled(self) -> list[Patent]:
         """The patents that somebody has labelled."""
         patents = self.patents()
         labelled = [patent for patent in patents if patent.labels is not None]
+        if not labelled and self._guesses:
+            raise InputError(
+                f"No patent has a label: the {self._guesses:,} categories are a model's guesses. Correct the wrong"
+                f" ones, and write {USER!r} under {DECIDED_BY!r} beside those that you have found right."
+            )
         if not labelled:
             raise InputError(
                 f"No patent has a label. {_columns(self.exports)}"
@@ -130,51 +155,10 @@ class Reader:
         if taken:
             self._tell(f"{export.table.name}: {'; '.join(taken)}")
 
-    def _with_own_labels(self, export: Export) -> list[Patent]:
-        label_cells = LabelCells(export, self._choices)
-        patents: list[Patent] = []
-        owners: list[int] = []
-        for batch in export.batches():
-            label_cells.add(batch)
-            patents += [batch.patents[position] for position in batch.new]
-            owners += batch.ordinals
-        found, labels = label_cells.read()
-        self._tell_columns(export, {"labels": found})
-        for owner, given in zip(owners, labels, strict=True):
-            patents[owner] = with_labels(patents[owner], given)
-        return patents
 
-    def _label_rows(self) -> list[tuple[Patent, list[Number]]]:
-        """Each labelled row of the separate file, with its numbers."""
-        labelled = []
-        for export in self._label_exports:
-            label_cells = LabelCells(export, self._choices, only_labels=True)
-            rows: list[tuple[Patent, Row]] = []
-            for batch in export.batches():
-                label_cells.add(batch)
-                rows += zip(map(batch.patents.__getitem__, batch.owners), batch.rows, strict=True)
-            found, labels = label_cells.read()
-            self._tell_columns(export, {"id": export.layout["id"], "labels": found})
-            labelled += [
-                (with_labels(patent, given), row_numbers(export, row))
-                for (patent, row), given in zip(rows, labels, strict=True)
-                if given is not None
-            ]
-        if not labelled:
-            raise InputError(
-                f"The file of labels has none. {_columns(self._label_exports)} Name them with --column labels=NAME."
-            )
-        return labelled
-
-
-def _numbered(export: Export) -> list[tuple[Patent, list[Number]]]:
-    """Each patent, with every number that its rows give it."""
-    numbered: list[tuple[Patent, list[Number]]] = []
-    for batch in export.batches():
-        numbered += [(batch.patents[position], []) for position in batch.new]
-        for row, owner in zip(batch.rows, batch.ordinals, strict=True):
-            numbered[owner][1].extend(row_numbers(export, row))
-    return numbered
+def _is_label_list(exports: Sequence[Export]) -> bool:
+    listing = any({"id", "labels"} <= export.layout.keys() for export in exports)
+    return listing and not any(_has_patents(export, len(exports) > 1) for export in exports)
 
 
 def _has_patents(export: Export, among_sheets: bool) -> bool:

@@ -1,27 +1,24 @@
-"""The columns that classifying adds to a table, and how they are recognised when the table comes back."""
+"""The columns that classifying adds to a table. `corrections` reads them back."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
+from patentcat.tables.corrections import DECIDED_BY, FROM_TRAINING, MODEL, USER, Decision, result_columns
+from patentcat.tables.label_names import NO_CATEGORY, as_cell
 from patentcat.tables.writers import Block, Column
 
 if TYPE_CHECKING:
+    from patentcat.model import Model
     from patentcat.predictions import Predictions
-    from patentcat.tables.export import Export
+    from patentcat.tables.export import Batch, Export
     from patentcat.tables.fields import Fields
     from patentcat.tables.table import Row
 
-NO_CATEGORY = "none of these"
-"""Stands for a patent that is in no category, since an empty cell means that nobody has judged it."""
 MOST_CLASS_COLUMNS = 30
 _TOP_FEW = 5
-_RESULT = re.compile(
-    r"(?P<name>category|probability|note|reasons|choice \d+|p\((?P<class>.*?)\))(?P<suffix> \(\d+\))?",
-    re.IGNORECASE | re.DOTALL,
-)
+_SOURCE = "source file"
 
 
 def categories(predictions: "Predictions") -> list[list[str]]:
@@ -32,22 +29,35 @@ def categories(predictions: "Predictions") -> list[list[str]]:
     return [[] if label is None else labels or [NO_CATEGORY] for label, labels in pairs]
 
 
-class OwnColumns:
-    """The columns of every input, those of one name shared; and, of several inputs, which a row is from."""
+class InputColumns:
+    """The columns of every input, those of one name shared; and, of several inputs, which a row is from.
 
-    def __init__(self, exports: Sequence["Export"]) -> None:
+    Earlier results are left out, unless `with_results` is set.
+    """
+
+    def __init__(self, exports: Sequence["Export"], *, with_results: bool = False) -> None:
+        self._with_results = with_results
         kinds: dict[tuple[str, int], set[Any]] = {}
         for table in (export.table for export in exports):
-            for key, position in _numbered(table.header).items():
+            for key, position in self._kept(table.header).items():
                 kinds.setdefault(key, set()).add(table.arrow_types[position] if table.arrow_types else None)
-        self._keys, self._several = list(kinds), len(exports) > 1
+        self._several = len(exports) > 1
+        kinds |= {(_SOURCE, 0): {None}} if self._several else {}
+        self._keys = list(kinds)
         self.columns = [Column(name, arrow_type=min(k) if len(k) == 1 else None) for (name, _), k in kinds.items()]
-        self.columns += [Column("source file")] * self._several
 
     def block(self, fields: "Fields", rows: Sequence["Row"]) -> Block:
-        given, positions = list(zip(*rows, strict=True)), _numbered(fields.header)
-        own = [given[positions[key]] if rows and key in positions else [None] * len(rows) for key in self._keys]
-        return own + [[fields.name] * len(rows)] * self._several
+        given, positions = list(zip(*rows, strict=True)), self._kept(fields.header)
+        return [
+            given[positions[key]]
+            if rows and key in positions
+            else [fields.name if key == (_SOURCE, 0) else None] * len(rows)
+            for key in self._keys
+        ]
+
+    def _kept(self, header: Sequence[str]) -> dict[tuple[str, int], int]:
+        results = () if self._with_results else result_columns(header)
+        return {key: position for key, position in _numbered(header).items() if position not in results}
 
 
 def _numbered(header: Sequence[str]) -> dict[tuple[str, int], int]:
@@ -63,27 +73,48 @@ def _numbered(header: Sequence[str]) -> dict[tuple[str, int], int]:
 class ResultColumns:
     """The names and cells of one run's results."""
 
-    def __init__(self, classes: Sequence[str], *, top_k: int | None = None, explain: bool = False) -> None:
-        self._classes, self._explain = classes, explain
-        if top_k is None and len(classes) > MOST_CLASS_COLUMNS:
+    def __init__(self, model: "Model", *, top_k: int | None = None, explain: bool = False) -> None:
+        self._classes, self._explain = model.classes, explain
+        self._choices = (*model.classes, *[NO_CATEGORY] * model.multi_label)
+        if top_k is None and len(model.classes) > MOST_CLASS_COLUMNS:
             top_k = _TOP_FEW
-        self._top = min(top_k or 0, len(classes))
+        self._top = min(top_k or 0, len(model.classes))
 
-    def header(self, own: Sequence[str]) -> list[Column]:
-        """Beside columns of the same names, such as earlier results, ours are numbered: "category (2)"."""
-        columns = [Column("category"), Column("probability", is_probability=True)]
+    def header(self, inputs: Sequence[Column]) -> list[Column]:
+        """Beside columns of the same names, ours are numbered: "category (2)"."""
+        columns = [Column("category", choices=self._choices), Column(DECIDED_BY, choices=(USER, MODEL))]
+        columns.append(Column("probability", is_probability=True))
         for place in range(1, self._top + 1):
             columns += [Column(f"choice {place}"), Column(f"p(choice {place})", is_probability=True)]
         if not self._top:
             columns += [Column(f"p({name})", is_probability=True) for name in self._classes]
-        columns += [Column("note"), Column("reasons")] if self._explain else [Column("note")]
-        taken = {name.casefold() for name in own}
+        columns += [Column("guess"), Column("note"), *[Column("reasons")] * self._explain]
+        taken = {column.name.casefold() for column in inputs}
         suffixes = ("" if number == 1 else f" ({number})" for number in count(1))
         suffix = next(s for s in suffixes if all((c.name + s).casefold() not in taken for c in columns))
         return [column._replace(name=column.name + suffix) for column in columns]
 
-    def cells(self, predictions: "Predictions") -> list[Any]:
-        """A list of strings, or an array of probabilities with NaN for none, for each column."""
+    def cells(self, predictions: "Predictions", owners: Sequence[int], decisions: Sequence[Decision]) -> list[Any]:
+        """A list of strings, or an array of probabilities with NaN for none, for each column.
+
+        Row `i` shows the patent `owners[i]`, and a person's `decisions[i]` in place of the model's category.
+        """
+        import numpy as np
+
+        columns = self._predicted(predictions)
+        if len(owners) != len(predictions.patents) or any(row != owner for row, owner in enumerate(owners)):
+            columns = [c[owners] if isinstance(c, np.ndarray) else [c[owner] for owner in owners] for c in columns]
+        category, decided, probability, *_, guess, note = columns[: len(columns) - self._explain]
+        for row, (labels, repeated, _) in enumerate(decisions):
+            if labels is None:
+                continue
+            category[row], decided[row] = as_cell(labels), USER
+            probability[row] = probability[row] if category[row] == guess[row] else np.nan
+            if repeated:
+                guess[row], note[row] = category[row], "; ".join(filter(None, (FROM_TRAINING, note[row])))
+        return columns
+
+    def _predicted(self, predictions: "Predictions") -> list[Any]:
         import numpy as np
 
         exact = predictions.probabilities.astype(np.float64)
@@ -91,7 +122,8 @@ class ResultColumns:
         found = categories(predictions)
         place = {name: position for position, name in enumerate(self._classes)}
         first = np.array([place[names[0]] if names else -1 for names in predictions.labels], np.intp)
-        columns = [list(map("; ".join, found)), np.where(first < 0, np.nan, scores[rows, first])]
+        guesses = list(map("; ".join, found))
+        columns = [guesses.copy(), [MODEL] * len(guesses), np.where(first < 0, np.nan, scores[rows, first])]
         if self._top:
             classes, unclassified = np.array(self._classes, object), np.isnan(exact[:, 0])
             for order in np.argsort(-exact, axis=1, kind="stable")[:, : self._top].T:
@@ -102,21 +134,13 @@ class ResultColumns:
             "; ".join(notes if names or label is None else [f"likeliest is {label}, under its threshold", *notes])
             for notes, names, label in zip(predictions.notes, found, predictions.label, strict=True)
         ]
-        return [*columns, notes, predictions.reasons] if self._explain else [*columns, notes]
+        return [*columns, guesses, notes, *([predictions.reasons] if self._explain else [])]
 
 
-def _results(header: Sequence[str]) -> dict[int, re.Match[str]]:
-    found = {p: match for p, name in enumerate(header) if (match := _RESULT.fullmatch(name))}
-    runs = {m["suffix"] for m in found.values() if m["class"] or m["name"].lower() == "probability"}
-    return {position: match for position, match in found.items() if match["suffix"] in runs}
-
-
-def result_columns(header: Sequence[str]) -> set[int]:
-    """The positions of the columns that earlier runs added."""
-    return set(_results(header))
-
-
-def result_classes(header: Sequence[str]) -> set[str]:
-    """The classes that earlier runs gave a column each."""
-    found = {match["class"] for match in _results(header).values() if match["class"]}
-    return {name for name in found if not re.fullmatch(r"choice \d+", name)}
+def with_training_labels(model: "Model", batch: "Batch", decisions: Sequence[Decision]) -> list[Decision]:
+    """For each row: its decision, or else the label that the model was trained on for that very patent."""
+    trained = model.training_labels(batch.patents)
+    return [
+        Decision(trained[owner], repeated=True) if decision.labels is None and trained[owner] is not None else decision
+        for decision, owner in zip(decisions, batch.owners, strict=True)
+    ]

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from patentcat.tables.corrections import Decision, EarlierResults
 from patentcat.tables.export import Batch, Task
 from patentcat.tables.parallel import in_order
 from patentcat.tables.reader import Reader
-from patentcat.tables.results import OwnColumns, ResultColumns
+from patentcat.tables.replacing import check_results
+from patentcat.tables.results import InputColumns, ResultColumns, with_training_labels
 from patentcat.tables.summary import EXAMPLES, Summary, examples
 from patentcat.tables.writers import TABLE_FORMATS, Column, check_output, table_format, whole_file, write_lines
 
@@ -40,9 +42,10 @@ def sort_patents(
     """
     if output:
         check_output(output, reader.paths, OUTPUT_FORMATS)
-    own, results = OwnColumns(reader.exports), ResultColumns(model.classes, top_k=top_k, explain=explain)
-    columns = own.columns + results.header([column.name for column in own.columns])
-    job = _Job(model, output, own, results, columns, top_k, explain, breakdown, thresholds)
+        check_results(output, reader)
+    inputs, results = InputColumns(reader.exports), ResultColumns(model, top_k=top_k, explain=explain)
+    columns = inputs.columns + results.header(inputs.columns)
+    job = _Job(model, output, inputs, results, columns, top_k, explain, breakdown, thresholds)
     summary = Summary()
     # An encoder keeps all cores busy by itself, in far less memory than a copy of it for each.
     workers = 1 if any(view.slow for view in model.ensemble.views) else workers
@@ -73,7 +76,7 @@ class _Job:
 
     model: "Model"
     output: Path | None
-    own: OwnColumns
+    inputs: InputColumns
     results: ResultColumns
     columns: list[Column]
     top_k: int | None
@@ -95,19 +98,22 @@ class _Job:
             explain=self.explain and self.output is not None,
             thresholds=self.thresholds,
         )
-        summary = Summary.of(predictions, batch.new)
+        decisions = [] if self.as_lines else self._decisions(batch)
+        pairs = zip(batch.owners, decisions, strict=False)
+        summary = Summary.of(predictions, batch.new, {at: d.labels for at, d in pairs if d.labels is not None})
         if self.output:
-            return self._encoded(self.output, batch, predictions), summary, share
+            return self._encoded(self.output, batch, predictions, decisions), summary, share
         if wants_examples and (first := [batch.patents[position] for position in batch.new[:EXAMPLES]]):
             summary.examples = examples(self.model.predict(first, explain=self.explain, thresholds=self.thresholds))
         return None, summary, share
 
-    def _encoded(self, output: Path, batch: Batch, predictions: "Predictions") -> Any:
+    def _decisions(self, batch: Batch) -> list[Decision]:
+        return with_training_labels(self.model, batch, EarlierResults(batch.fields.header).decisions(batch.rows))
+
+    def _encoded(self, output: Path, batch: Batch, predictions: "Predictions", decisions: list[Decision]) -> Any:
         if self.as_lines:
             lines = io.BytesIO()
             write_lines(lines, map(predictions.results(self.top_k).__getitem__, batch.new))
             return lines.getvalue()
-        results = self.results.cells(predictions)
-        if len(batch.patents) < len(batch.rows):
-            results = [[column[owner] for owner in batch.owners] for column in results]
-        return table_format(output).encode(self.columns, [*self.own.block(batch.fields, batch.rows), *results])
+        results = self.results.cells(predictions, batch.owners, decisions)
+        return table_format(output).encode(self.columns, [*self.inputs.block(batch.fields, batch.rows), *results])

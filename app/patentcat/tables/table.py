@@ -14,6 +14,14 @@ Piece = Callable[[], list[Row]]
 HEADER_ROWS = 50
 """How far down a header is looked for."""
 PIECE_ROWS, PIECE_SIZE = 1024, 2_000_000
+LONG_CELLS, CONTINUED = "Long cells", " [continued: Long cells #{}]"
+"""The sheet on which a cell too long for Excel goes on, and how that cell ends."""
+
+
+class Link(str):
+    """A cell's text, with the address that it leads to."""
+
+    target: str
 
 
 @dataclass

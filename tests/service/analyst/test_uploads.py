@@ -52,7 +52,7 @@ def test_an_upload_is_classified_as_the_model_would(client, model, name, content
 
 def test_the_workbook_keeps_the_rows_has_the_corrections_and_trains(client, tmp_path):
     content = workbook(client, corrections={1: ["wind"], 3: ["=tides"]})
-    assert labels_in(content, tmp_path) == {"US1": ("wind",), "US2": ("wind",), "US3": ("solar",), "US4": ("=tides",)}
+    assert labels_in(content, tmp_path) == {"US1": None, "US2": ("wind",), "US3": None, "US4": ("=tides",)}
     sheet = openpyxl.load_workbook(io.BytesIO(content)).active
     assert [cell.value for cell in sheet[3]][3:7] == ["2021", "wind", "user", None]
     assert sheet["E5"].data_type == "s"
@@ -74,15 +74,22 @@ def test_a_workbook_can_be_resumed_again_and_again(client, tmp_path):
         None,
     ]
     third = workbook(client, workbook(client, first, "a.xlsx", {0: ["solar"], 2: None}), "b.xlsx")
-    assert labels_in(third, tmp_path) == {"US1": ("solar",), "US2": ("tides",), "US3": ("solar",), "US4": None}
+    assert labels_in(third, tmp_path) == {"US1": ("solar",), "US2": ("tides",), "US3": None, "US4": None}
 
 
-def test_the_users_labels_stay_and_a_vendors_categories_are_set_aside(client, tmp_path):
-    own = b"id,title,Category\nA,rotor blade,Solar\nB,lithium cathode,\n"
-    assert labels_in(workbook(client, own), tmp_path) == {"A": ("solar",), "B": ("battery",)}
-    content = workbook(client, own.replace(b"Solar", b"Granted"))
-    assert labels_in(content, tmp_path) == {"A": ("wind",), "B": ("battery",)}
-    assert openpyxl.load_workbook(io.BytesIO(content)).active["C2"].value == "Granted"
+def test_the_page_reads_labels_as_the_command_line_does(client, tmp_path):
+    given = b'id,title,Category\nA,rotor blade,Solar|tides\nB,lithium cathode,\nC,tower,"kites\nwind"\n'
+    content = workbook(client, given)
+    assert labels_in(content, tmp_path) == {"A": ("solar", "tides"), "B": None, "C": ("kites", "wind")}
+    book, edited = openpyxl.load_workbook(io.BytesIO(content)), io.BytesIO()
+    assert book.active["C2"].value == "Solar|tides"
+    book.active["D3"] = "wind"
+    book.save(edited)
+    assert upload(client, edited.getvalue(), "a.xlsx").json()["patents"][1]["checked"] == ["wind"]
+    assert (
+        openpyxl.load_workbook(io.BytesIO(workbook(client, content, "a.xlsx"))).active.max_column
+        == book.active.max_column
+    )
 
 
 def test_a_correction_reaches_every_row_of_its_patent_in_every_sheet(client):

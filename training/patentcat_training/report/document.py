@@ -1,6 +1,8 @@
 """The reports of `train` and `evaluate`."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,7 @@ from patentcat.predictions import Predictions
 from patentcat_training.dataset import Dataset
 from patentcat_training.report import sections
 from patentcat_training.report.outcomes import Outcomes, wilson
-from patentcat_training.report.page import Figure, Table, write_page
+from patentcat_training.report.page import Figure, Table, is_report, write_page
 from patentcat_training.report.telling import telling_terms
 from patentcat_training.term_table import TermTable
 
@@ -25,16 +27,36 @@ def training_report(path: Path, model: Model, held_out: Sequence[Predictions], d
     _write(path, "training report", lead, model, Outcomes(held_out, model.scores["classes"]), model.scores, telling)
 
 
-def evaluation_report(path: Path, predictions: Predictions, scores: Mapping[str, Any], source: str) -> None:
-    """`source` names the files that the patents came from."""
+def evaluation_path(folder: Path, model: Model, files: Sequence[Path]) -> Path:
+    """Where the report goes by default. That on other files of the same name is not replaced."""
+    stem = f"{model.name}-{model.version}-on-{files[0].resolve().stem[:60]}"
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.html" for number in count(1))
+    return next(path for path in paths if not path.exists() or is_report(path, _subject(files)))
+
+
+def _subject(files: Sequence[Path]) -> str:
+    return hashlib.sha256(b"\0".join(bytes(file.resolve()) for file in files)).hexdigest()[:16]
+
+
+def evaluation_report(path: Path, predictions: Predictions, scores: Mapping[str, Any], files: Sequence[Path]) -> None:
+    source = ", ".join(file.resolve().name for file in files)
     note = "What sets apart the patents that the model put in each class, strongest first. Point at a term for counts."
     model, lead = predictions.model, f"Tested on the labelled patents in {source}."
     telling = telling_terms(model, TermTable(predictions.patents), predictions.chosen, note)
-    _write(path, "evaluation", lead, model, Outcomes([predictions], scores["classes"]), scores, telling)
+    _write(
+        path, "evaluation", lead, model, Outcomes([predictions], scores["classes"]), scores, telling, _subject(files)
+    )
 
 
 def _write(
-    path: Path, kind: str, lead: str, model: Model, found: Outcomes, scores: Mapping[str, Any], telling: Table
+    path: Path,
+    kind: str,
+    lead: str,
+    model: Model,
+    found: Outcomes,
+    scores: Mapping[str, Any],
+    telling: Table,
+    subject: str = "",
 ) -> None:
     total, right = len(found.patents), int((found.truth == found.chosen).all(axis=1).sum())
     low, high = wilson(right, total)
@@ -59,4 +81,4 @@ def _write(
         sections.suspects(found),
     ]
     title = f"{model.name}@{model.version}: {kind}"
-    write_page(path, title, blocks, lead=lead, figures=figures, warnings=scores.get("warnings", []))
+    write_page(path, title, blocks, lead=lead, figures=figures, warnings=scores.get("warnings", []), subject=subject)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 import patentcat
+from patentcat.tables.replacing import starts_with
 from patentcat.tables.writers import whole_file
 from patentcat_training.report.plot import Plot
 
@@ -81,10 +82,20 @@ def write_page(
     lead: str = "",
     figures: Sequence[Figure] = (),
     warnings: Sequence[str] = (),
+    subject: str = "",
 ) -> None:
+    """`subject` is a key for what the page is about, which `is_report` can look for."""
     pages = Environment(loader=FileSystemLoader(_FOLDERS), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     page = pages.get_template("page.html").render(
-        title=title, lead=lead, figures=figures, warnings=warnings, blocks=blocks
+        title=title, lead=lead, figures=figures, warnings=warnings, blocks=blocks, subject=subject
     )
     with whole_file(path) as stream:
         stream.write(page.encode(errors="replace"))
+
+
+def is_report(path: Path, subject: str = "") -> bool:
+    """Whether a file is one of these pages, and about that subject if one is given."""
+    about = f'<meta name="subject" content="{subject}">' * bool(subject)
+    return starts_with(
+        path, rb"<!doctype html>.{0,300}default-src 'none'; style-src 'unsafe-inline'.>\s*" + about.encode()
+    )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from patentcat.arrays import Bools
-from patentcat.tables.results import NO_CATEGORY
+from patentcat.tables.label_names import NO_CATEGORY
 from patentcat_training.report.curve import MOST_CLASSES, CurvePoint
 from patentcat_training.report.outcomes import Outcomes, wilson
 from patentcat_training.report.page import Cell, Heat, Share, Table

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from patentcat.errors import InputError
-from patentcat.tables import read
+from patentcat.tables import Reader
+from patentcat.tables.replacing import check_replaceable
 from patentcat.tables.writers import Column, check_output, whole_file, write_table
 from patentcat_training.suggest.pool import Suggestion
 
+_WHY = "why it was picked"
 _WIDTHS = {"id": 18, "title": 36, "abstract": 90, "cpc": 28, "ipc": 20, "family": 14, "claims": 0, "description": 0}
 """The fields that are written. Claims and descriptions are not wrapped, or a row would fill the screen."""
 
@@ -15,13 +16,12 @@ _WIDTHS = {"id": 18, "title": 36, "abstract": 90, "cpc": 28, "ipc": 20, "family"
 def check_sheet(path: Path, inputs: Sequence[Path]) -> None:
     """Last round's sheet may have the same name, and hours of work in it."""
     check_output(path, inputs, (".xlsx", ".csv"))
-    if path.exists() and path.stat().st_size:
-        try:
-            unfilled = all(patent.labels is None for patent in read(path))
-        except InputError:
-            unfilled = False
-        if not unfilled:
-            raise InputError(f"{path} exists and may hold your labels, so it is not replaced. Choose another name.")
+    check_replaceable(path, _is_unfilled)
+
+
+def _is_unfilled(path: Path) -> bool:
+    reader = Reader(path)
+    return reader.exports[0].table.header[-1] == _WHY and all(patent.labels is None for patent in reader.patents())
 
 
 def write_sheet(path: Path, suggestions: Sequence[Suggestion], classes: Sequence[str]) -> list[str]:
@@ -33,7 +33,7 @@ def write_sheet(path: Path, suggestions: Sequence[Suggestion], classes: Sequence
         Column("guess", width=24): list(guesses),
     }
     table |= {Column(name, width=_WIDTHS[name]): column for name, column in fields.items() if any(column)}
-    table[Column("why it was picked", width=40)] = list(reasons)
+    table[Column(_WHY, width=40)] = list(reasons)
     with whole_file(path) as stream:
         return write_table(path, stream, list(table), [list(table.values())])
 

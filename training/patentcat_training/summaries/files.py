@@ -11,7 +11,8 @@ from patentcat.errors import InputError
 from patentcat.patent import Patent
 from patentcat.tables.export import Batch
 from patentcat.tables.reader import Reader
-from patentcat.tables.results import OwnColumns
+from patentcat.tables.replacing import check_replaceable, starts_with
+from patentcat.tables.results import InputColumns
 from patentcat.tables.writers import Block, Column, whole_file, write_lines, write_table
 from patentcat_training.summaries.drafts import Draft, Drafter
 from patentcat_training.summaries.rouge import rouge
@@ -46,6 +47,8 @@ def draft_files(
 ) -> Outcome:
     """`each` is given every patent and its draft, how many are then done, and what share of the input that is."""
     outcome = Outcome()
+    if output:
+        check_replaceable(output, _holds_drafts)
 
     def drafted() -> Iterator[tuple[Batch, list[Draft]]]:
         before = 0.0
@@ -71,10 +74,16 @@ def draft_files(
             for batch, drafts in drafted():
                 write_lines(stream, (_record(batch.patents[position], drafts[position]) for position in batch.new))
         else:
-            own = OwnColumns(reader.exports)
+            own = InputColumns(reader.exports, with_results=True)
             blocks = (_block(own, batch, drafts) for batch, drafts in drafted())
             outcome.notes += write_table(output, stream, _header(own.columns), blocks)
     return outcome
+
+
+def _holds_drafts(path: Path) -> bool:
+    if path.suffix.lower() == ".jsonl":
+        return starts_with(path, rb'\{"id":[^\n]*?,"(?:draft|error)":')
+    return Reader(path).exports[0].table.header[-1].startswith(_COLUMNS[-1])
 
 
 def _record(patent: Patent, draft: Draft) -> dict[str, Any]:
@@ -90,6 +99,6 @@ def _header(own: list[Column]) -> list[Column]:
     return own + [Column(name) for name in next(pair for pair in names if taken.isdisjoint(pair))]
 
 
-def _block(own: OwnColumns, batch: Batch, drafts: list[Draft]) -> Block:
+def _block(own: InputColumns, batch: Batch, drafts: list[Draft]) -> Block:
     by_row = [drafts[owner] for owner in batch.owners]
     return [*own.block(batch.fields, batch.rows), [draft.text for draft in by_row], [draft.note for draft in by_row]]

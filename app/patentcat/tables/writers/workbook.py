@@ -2,19 +2,22 @@
 
 import datetime
 import math
-import tempfile
 from collections.abc import Iterable, Sequence
 from typing import IO, Any
 
 from xlsxwriter import Workbook
-from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
+from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.utility import xl_range_abs
 
 from patentcat.errors import InputError
+from patentcat.scratch import scratch_folder
 from patentcat.tables import cells
+from patentcat.tables.table import CONTINUED, LONG_CELLS, Link
 from patentcat.tables.writers import Block, Column
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_575, 16_384, 32_767
-_OVERFLOW, _CHOICES = "Long cells", "Choices"
+_MOST_LINKS, _LONGEST_LINK = 65_530, 2_079
+_CHOICES = "Choices"
 _EXACT = 10**15
 """Excel keeps 15 digits of a number."""
 
@@ -27,15 +30,18 @@ def encode(columns: Sequence[Column], block: Block) -> Block:
 def write(stream: IO[bytes], columns: Sequence[Column], encoded: Iterable[Block]) -> list[str]:
     if len(columns) > MOST_COLUMNS:
         raise InputError(f"A sheet holds {MOST_COLUMNS:,} columns. Write to .csv or .parquet instead.")
-    with tempfile.TemporaryDirectory() as scratch:
+    with scratch_folder() as scratch:
         book = Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         sheet = _Sheet(book, columns)
         for block in encoded:
             sheet.add(block)
         sheet.cells.autofilter(0, 0, sheet.rows, len(columns) - 1)
         _add_drop_downs(book, sheet, columns)
-        book.close()
-    return [f"Cells too long for Excel ({sheet.long:,}) go on in the sheet {_OVERFLOW!r}."] if sheet.long else []
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+    return [f"Cells too long for Excel ({sheet.long:,}) go on in the sheet {LONG_CELLS!r}."] if sheet.long else []
 
 
 class _Sheet:
@@ -47,7 +53,8 @@ class _Sheet:
             datetime.datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
             datetime.time: book.add_format({"num_format": "hh:mm:ss"}),
         }
-        self.rows = self.long = 0
+        self.rows = self.long = self._links = 0
+        self._link = book.get_default_url_format()
         self.cells = book.add_worksheet("Patents")
         self.cells.freeze_panes(1, 0)
         bold = book.add_format({"bold": True})
@@ -66,6 +73,8 @@ class _Sheet:
             for position, value in enumerate(row):
                 if type(value) is str:
                     self._text(position, value)
+                elif isinstance(value, Link):
+                    self._linked(position, value)
                 elif isinstance(value, bool):
                     self.cells.write_boolean(self.rows, position, value)
                 elif isinstance(value, int | float) and abs(value) < _EXACT and math.isfinite(value):
@@ -75,16 +84,25 @@ class _Sheet:
                 else:
                     self._text(position, cells.shown(value))
 
+    def _linked(self, position: int, link: Link) -> None:
+        """Past Excel's limits on links, the text stays without one."""
+        if self._links < _MOST_LINKS and len(link.target) < _LONGEST_LINK:
+            self._links += 1
+            self.cells.write_url(self.rows, position, link.target)
+        self._text(position, str(link), self._link)
+
     def _text(self, position: int, text: str, style: Any = None) -> None:
         if len(text) > LONGEST_CELL // 2 and len(text.encode("utf-16-le")) > 2 * LONGEST_CELL:
             # Excel counts a rare character as two.
-            size = LONGEST_CELL if max(text) <= "\uffff" else LONGEST_CELL // 2
+            size = (LONGEST_CELL if max(text) <= "\uffff" else LONGEST_CELL // 2) - 2 * len(CONTINUED)
             text, *rest = (text[start : start + size] for start in range(0, len(text), size))
-            overflow = self._book.get_worksheet_by_name(_OVERFLOW) or self._book.add_worksheet(_OVERFLOW)
+            overflow = self._book.get_worksheet_by_name(LONG_CELLS) or self._book.add_worksheet(LONG_CELLS)
             if not self.long:
                 overflow.write_row(0, 0, ["cell", "continued"])
             self.long += 1
-            for place, piece in enumerate([xl_rowcol_to_cell(self.rows, position), *rest]):
+            # By number, not by address, so that sorting the rows does no harm.
+            text += CONTINUED.format(self.long)
+            for place, piece in enumerate([f"#{self.long}", *rest]):
                 _write_text(overflow, self.long, place, piece, None)
         if text:
             _write_text(self.cells, self.rows, position, text, style)
