@@ -41,12 +41,12 @@ def test_retraining_adds_a_version(store, multi_label_model):
 def test_two_trainings_at_once_get_two_versions(store, model, multi_label_model):
     both_have_a_number = threading.Barrier(2)
 
-    def add_papers(numbered, folder):
+    def write_extras(numbered, folder):
         (folder / "README.md").write_text(str(numbered.version))
         both_have_a_number.wait(60)
 
     with ThreadPoolExecutor() as threads:
-        published = list(threads.map(store.publish, [model, multi_label_model], [add_papers] * 2))
+        published = list(threads.map(store.publish, [model, multi_label_model], [write_extras] * 2))
     assert sorted(one.version for one in published) == [2, 3]
     for one in published:
         folder = store.folder("energy", one.version)

@@ -13,7 +13,7 @@ from typing import Any
 from patentcat.bundle import MANIFEST, read_bundle, write_bundle
 from patentcat.errors import BundleError, InputError, LimitError
 from patentcat.model import Model
-from patentcat.part import Part
+from patentcat.part import Component
 from patentcat.scratch import scratch_folder
 from patentcat.store import Store
 from patentcat.views.distances import Prototype
@@ -93,7 +93,7 @@ def _copy_documents(source: Path, target: Path) -> None:
 def _without_ids(value: Any) -> Any:
     if isinstance(value, Prototype):
         return value.model_copy(update={"id": None})
-    if isinstance(value, Part):
+    if isinstance(value, Component):
         return value.model_copy(update={name: _without_ids(getattr(value, name)) for name in type(value).model_fields})
     if isinstance(value, dict):
         return {key: _without_ids(item) for key, item in value.items()}

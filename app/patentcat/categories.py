@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from patentcat.arrays import Bools
-from patentcat.part import Part
+from patentcat.errors import InputError
+from patentcat.part import Component
 
 
-class Categories(Part):
+class Categories(Component):
     names: tuple[str, ...]
     """In the order of the columns of every table of scores."""
     multi_label: bool = False
@@ -29,3 +30,19 @@ class Categories(Part):
         for row, names in enumerate(labels):
             table[row, [columns[name] for name in names if name in columns]] = True
         return table
+
+    def read_thresholds(self, entries: Sequence[str]) -> dict[str, float]:
+        """From `CLASS=P` or `CLASS:P`. A bare `P` is for all the classes that no entry names."""
+        given = {}
+        for entry in entries:
+            cut = max(entry.rfind("="), entry.rfind(":"))
+            try:
+                value = float(entry[cut + 1 :].replace(",", "."))
+            except ValueError:
+                value = np.nan
+            if not 0 <= value <= 1:
+                raise InputError(
+                    f"Write a threshold as CLASS=0.3, CLASS:0.3 or 0.3, with a number from 0 to 1, not {entry[:80]!r}."
+                )
+            given[entry[: max(cut, 0)].strip()] = value
+        return dict.fromkeys(self.names, given.pop("")) | given if "" in given else given

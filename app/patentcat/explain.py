@@ -10,7 +10,7 @@ from patentcat.arrays import Floats
 from patentcat.matrix import take
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.taxonomy.scheme import installed_scheme
-from patentcat.views.base import Batch, Features, View, pattern_of
+from patentcat.views.base import FeatureBatch, Features, View, pattern_of
 from patentcat.views.distances import Distances, overlaps
 from patentcat.views.words import normalise, scan
 
@@ -60,7 +60,7 @@ def explain_patent(model: "Model", patent: Patent, column: int) -> Explanation:
         name: normalise(getattr(patent, name)[:_CHARACTERS_READ]) for name in TEXT_FIELDS if name in read
     }
     patent = patent._replace(**texts)  # type: ignore[arg-type]
-    whole = Batch([patent], model.trees)
+    whole = FeatureBatch([patent], model.trees)
 
     def weigh(variants: dict[str, Patent], fields: Sequence[str]) -> list[tuple[str, float]]:
         batch = _variants([patent, *variants.values()], whole, pattern_of(fields))
@@ -84,9 +84,9 @@ def explain_patent(model: "Model", patent: Patent, column: int) -> Explanation:
     }
 
 
-def _variants(patents: list[Patent], whole: Batch, changed: int) -> Batch:
+def _variants(patents: list[Patent], whole: FeatureBatch, changed: int) -> FeatureBatch:
     """Copies of one patent that differ in some fields. Views that don't read those, or are slow, run once."""
-    copies, first = Batch(patents, whole.trees), np.zeros(len(patents), np.int64)
+    copies, first = FeatureBatch(patents, whole.trees), np.zeros(len(patents), np.int64)
 
     def features(view: View) -> Features:
         matrix, known = whole.features(view)
@@ -132,14 +132,14 @@ def _log_odds(logits: Floats, column: int, multi_label: bool) -> Floats:
     return odds
 
 
-def _nearest(whole: Batch, views: Sequence[View]) -> list[NearPrototype]:
+def _nearest(whole: FeatureBatch, views: Sequence[View]) -> list[NearPrototype]:
     found: list[tuple[float, NearPrototype]] = []
     for view in views:
         if not (isinstance(view, Distances) and whole.features(view).known[0]):
             continue
         paths, codes = whole.paths(view.fields), dict.fromkeys(whole.codes(view.fields)[0])
-        distances, likeness = view.edit_distances(paths)[0], overlaps(view.edit_distances, paths)[0]
-        for at in np.argsort(-likeness, kind="stable")[:MOST_PROTOTYPES]:
+        distances, similarity = view.edit_distances(paths)[0], overlaps(view.edit_distances, paths)[0]
+        for at in np.argsort(-similarity, kind="stable")[:MOST_PROTOTYPES]:
             prototype = view.prototypes[at]
             near: NearPrototype = {
                 "id": prototype.id,
@@ -150,7 +150,7 @@ def _nearest(whole: Batch, views: Sequence[View]) -> list[NearPrototype]:
                 "only_in_patent": [code for code in codes if code not in prototype.codes],
                 "only_in_prototype": [code for code in prototype.codes if code not in codes],
             }
-            found.append((likeness[at], near))
+            found.append((similarity[at], near))
     best: dict[object, NearPrototype] = {}
     for _, near in sorted(found, key=lambda pair: -pair[0]):
         best.setdefault(near["id"] or id(near), near)

@@ -16,19 +16,19 @@ from patentcat.jit import kernel
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 
-class Lanes(types.Type):  # type: ignore[misc]
+class SimdType(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any, count: int) -> None:
         self.dtype, self.count = dtype, count
-        super().__init__(f"Lanes({dtype}, {count})")
+        super().__init__(f"SimdType({dtype}, {count})")
 
 
-@extending.register_model(Lanes)
-class _LanesModel(extending.models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, lanes: Lanes) -> None:
+@extending.register_model(SimdType)
+class _SimdModel(extending.models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, lanes: SimdType) -> None:
         super().__init__(manager, lanes, ir.VectorType(manager.lookup(lanes.dtype).get_value_type(), lanes.count))
 
 
-def _address(context: Any, builder: Any, table: Any, args: Any, lanes: Lanes, stride: int) -> Any:
+def _address(context: Any, builder: Any, table: Any, args: Any, lanes: SimdType, stride: int) -> Any:
     data = context.make_array(table)(context, builder, args[0]).data
     first = builder.gep(data, [builder.mul(args[1], args[1].type(stride))])
     return builder.bitcast(first, context.get_value_type(lanes).as_pointer())
@@ -38,7 +38,7 @@ def loader(count: int, stride: int) -> Callable[..., Any]:
     """Make `load(table, i)`: the `count` elements of a contiguous array from the `i * stride`-th on."""
 
     def load(_: Any, table: Any, row: Any) -> Any:
-        lanes = Lanes(table.dtype, count)
+        lanes = SimdType(table.dtype, count)
 
         def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
             return builder.load(_address(context, builder, table, args, lanes, stride), align=1)
@@ -72,12 +72,12 @@ def times(_: Any, a: Any, factor: Any) -> Any:
 
     def build(_: Any, builder: Any, __: Any, args: Any) -> Any:
         lanes, by = args
-        if not isinstance(factor, Lanes):
+        if not isinstance(factor, SimdType):
             first = builder.insert_element(lanes, by, ir.IntType(32)(0))
             by = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), a.count)(None))
         return builder.fmul(lanes, by)
 
-    return a(a, factor if isinstance(factor, Lanes) else a.dtype), build
+    return a(a, factor if isinstance(factor, SimdType) else a.dtype), build
 
 
 @intrinsic

@@ -9,59 +9,59 @@ from pydantic import Field
 
 from patentcat.arrays import Bools, Floats, Ints
 from patentcat.fusions import AnyFusion
-from patentcat.fusions.base import Calibration, Opinions
+from patentcat.fusions.base import Calibration, MemberScores
 from patentcat.heads import AnyHead
 from patentcat.jit import kernel
 from patentcat.matrix import Matrix, side_by_side
-from patentcat.part import Part
+from patentcat.part import Component
 from patentcat.views import AnyView
-from patentcat.views.base import Batch, View
+from patentcat.views.base import FeatureBatch, View
 
 Readers = tuple[tuple[str, tuple[str, ...]], ...]
 """Each member's name, with the fields that it reads."""
 
 
-class Learner(Part):
+class Learner(Component):
     kind: Literal["learner"] = "learner"
     views: tuple[AnyView, ...]
     scales: tuple[float, ...]
     head: AnyHead
 
-    def scores(self, batch: Batch) -> Floats:
+    def scores(self, batch: FeatureBatch) -> Floats:
         return self.head.scores(joined(batch, self.views, self.scales))
 
 
-class Ensemble(Part):
+class Ensemble(Component):
     kind: Literal["ensemble"] = "ensemble"
     members: dict[str, "Member"]
     calibration: Calibration
     fusion: AnyFusion
 
     @cached_property
-    def panel(self) -> "Panel":
-        return Panel(list(self.members.values()))
+    def group(self) -> "MemberGroup":
+        return MemberGroup(list(self.members.values()))
 
     @property
     def views(self) -> tuple[View, ...]:
-        return self.panel.views
+        return self.group.views
 
     @cached_property
     def readers(self) -> Readers:
         fields = ({name: None for view in member.views for name in view.fields} for member in self.members.values())
         return tuple(zip(self.members, map(tuple, fields), strict=True))
 
-    def fuse(self, opinions: Opinions) -> Floats:
-        return self.fusion.logits(opinions, self.calibration)
+    def fuse(self, member_scores: MemberScores) -> Floats:
+        return self.fusion.logits(member_scores, self.calibration)
 
-    def scores(self, batch: Batch) -> Floats:
-        return self.fuse(self.panel.consult(batch))
+    def scores(self, batch: FeatureBatch) -> Floats:
+        return self.fuse(self.group.score_members(batch))
 
 
 Member = Annotated[Learner | Ensemble, Field(discriminator="kind")]
 
 
-class Panel:
-    """Members that are consulted together."""
+class MemberGroup:
+    """Members that score a batch together, sharing their views."""
 
     def __init__(self, members: Sequence[Member]) -> None:
         self._members = members
@@ -69,41 +69,41 @@ class Panel:
         keys = [{view.key for view in member.views} for member in members]
         self._reads = np.array([[view.pattern * (view.key in read) for view in self.views] for read in keys])
 
-    def consult(self, batch: Batch) -> Opinions:
+    def score_members(self, batch: FeatureBatch) -> MemberScores:
         known, patterns = _recognised(batch, self.views, self._reads)
-        return Opinions(np.array([member.scores(batch) for member in self._members]), known, patterns)
+        return MemberScores(np.array([member.scores(batch) for member in self._members]), known, patterns)
 
 
-def consult(members: Sequence[Member], batch: Batch) -> Opinions:
-    return Panel(members).consult(batch)
+def score_members(members: Sequence[Member], batch: FeatureBatch) -> MemberScores:
+    return MemberGroup(members).score_members(batch)
 
 
-def joined(batch: Batch, views: Sequence[View], scales: tuple[float, ...]) -> Matrix:
+def joined(batch: FeatureBatch, views: Sequence[View], scales: tuple[float, ...]) -> Matrix:
     if scales == (1,):
         return batch.features(views[0]).matrix
     key = (*[view.key for view in views], scales)
-    return batch.once(key, lambda: side_by_side([batch.features(view).matrix for view in views], scales))
+    return batch.cached(key, lambda: side_by_side([batch.features(view).matrix for view in views], scales))
 
 
-def recognised(batch: Batch, views: Sequence[View]) -> Ints:
+def recognised(batch: FeatureBatch, views: Sequence[View]) -> Ints:
     """For each patent, the pattern of its fields that are read by a view that knows it."""
     if not views:
         return np.zeros(len(batch), np.int64)
     return _recognised(batch, views, np.array([[view.pattern for view in views]]))[1]
 
 
-def _recognised(batch: Batch, views: Sequence[View], reads: Ints) -> tuple[Bools, Ints]:
+def _recognised(batch: FeatureBatch, views: Sequence[View], reads: Ints) -> tuple[Bools, Ints]:
     return _patterns(np.array([batch.features(view).known for view in views]), reads, batch.present)
 
 
 @kernel
 def _patterns(known: Bools, reads: Ints, present: Ints) -> tuple[Bools, Ints]:
-    """From `known[view, patent]` and the fields `reads[member, view]`: who speaks, and on which fields."""
-    speaks, patterns = np.zeros((len(reads), len(present)), np.bool_), np.zeros(len(present), np.int64)
+    """From `known[view, patent]` and the fields `reads[member, view]`: which members answer, and from which fields."""
+    answered, patterns = np.zeros((len(reads), len(present)), np.bool_), np.zeros(len(present), np.int64)
     for member in range(len(reads)):
         for view in range(len(known)):
             for patent in range(len(present)):
                 fields = reads[member, view] * known[view, patent] & present[patent]
-                speaks[member, patent] |= fields > 0
+                answered[member, patent] |= fields > 0
                 patterns[patent] |= fields
-    return speaks, patterns
+    return answered, patterns

@@ -14,19 +14,19 @@ from patentcat.errors import InputError, did_you_mean
 from patentcat.explain import explain_patent
 from patentcat.fusions.base import probabilities
 from patentcat.learners import Ensemble
-from patentcat.part import Part, Stored
+from patentcat.part import Component, Stored
 from patentcat.patent import Patent
 from patentcat.predictions import Predictions
 from patentcat.taxonomy.scheme import Scheme, installed_scheme
 from patentcat.taxonomy.trees import CodeTrees
 from patentcat.training_labels import TrainingLabels
-from patentcat.views.base import DIRECT, Backend, Batch, with_abstract
+from patentcat.views.base import DIRECT, Backend, FeatureBatch, with_abstract
 
 _CHUNK = 512
 """Patents scored at once: few enough that their features stay in the processor's cache."""
 
 
-class Model(Part):
+class Model(Component):
     name: str
     version: int
     categories: Categories
@@ -82,13 +82,15 @@ class Model(Part):
         patents = [with_abstract(patent.settled(self)) for patent in patents]
         ensemble, chunks = self.ensemble, []
         for start in range(0, len(patents) or 1, _CHUNK):
-            opinions = ensemble.panel.consult(Batch(patents[start : start + _CHUNK], self.trees, backend))
-            logits = ensemble.fuse(opinions)[None]
+            member_scores = ensemble.group.score_members(
+                FeatureBatch(patents[start : start + _CHUNK], self.trees, backend)
+            )
+            logits = ensemble.fuse(member_scores)[None]
             if breakdown:
-                logits = np.concatenate([logits, ensemble.calibration.logits(opinions)])
+                logits = np.concatenate([logits, ensemble.calibration.logits(member_scores)])
             table = probabilities(logits, self.multi_label)
-            table[0, opinions.patterns == 0] = np.nan
-            chunks.append((table, opinions.known))
+            table[0, member_scores.patterns == 0] = np.nan
+            chunks.append((table, member_scores.known))
         table, known = chunks[0] if len(chunks) == 1 else (np.hstack(parts) for parts in zip(*chunks, strict=True))
         fused, views = table[0], table[1:] if breakdown else None
         explanations = None

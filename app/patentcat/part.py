@@ -1,6 +1,6 @@
-"""The base of all that a bundle stores. A part's fields are its stored form: JSON values, arrays, other parts.
+"""The base of all that a bundle stores. Its fields are its stored form: JSON values, arrays, other components.
 
-Changing a field, or what a part computes from its fields, changes the bundle format: see docs/bundles.md.
+Changing a field, or what a component computes from its fields, changes the bundle format: see docs/bundles.md.
 """
 
 from typing import Annotated, Any
@@ -26,5 +26,5 @@ Stored = Annotated[Array, PlainValidator(_load), PlainSerializer(_save)]
 """An array that the manifest names by its file. The context maps names to arrays, or is a function that saves."""
 
 
-class Part(BaseModel):
+class Component(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)

@@ -100,8 +100,8 @@ class Predictions:
             }
             if by_learner:
                 result["learners"] = {
-                    learner: {"probabilities": dict(zip(names, view)) if speaks else None}  # noqa: B905
-                    for learner, view, speaks in zip(learners, by_learner[row], known, strict=True)
+                    learner: {"probabilities": dict(zip(names, view)) if answered else None}  # noqa: B905
+                    for learner, view, answered in zip(learners, by_learner[row], known, strict=True)
                 }
             if self.explanations is not None:
                 result["explanation"] = self.explanations[row]
@@ -138,8 +138,8 @@ def _choose(probabilities: Floats, thresholds: Floats, multi_label: bool) -> tup
 def _abstentions(readers: Readers, known: tuple[bool, ...], present: tuple[bool, ...]) -> tuple[str, ...]:
     """A sentence for each cause of abstaining."""
     has, silent = dict(zip(TEXT_FIELDS + CODE_FIELDS, present, strict=True)), defaultdict(list)
-    for (name, fields), speaks in zip(readers, known, strict=True):
-        if not speaks:
+    for (name, fields), answered in zip(readers, known, strict=True):
+        if not answered:
             given = [field for field in fields if has[field]]
             silent[f"nothing known in the {_name(given)}" if given else f"no {_name(fields)}"].append(name)
     return tuple(f"{cause}: {', '.join(names)} abstained" for cause, names in silent.items())

@@ -131,8 +131,8 @@ class Store:
                 with tempfile.TemporaryFile(prefix=".probe-", dir=folder) as probe:
                     probe.write(os.urandom(_PROBE_BYTES))
 
-    def publish(self, model: Model, add_papers: Callable[[Model, Path], None] | None = None) -> Model:
-        """Store the model as the next version of its name. `add_papers` writes what else goes in the folder.
+    def publish(self, model: Model, write_extras: Callable[[Model, Path], None] | None = None) -> Model:
+        """Store the model as the next version of its name. `write_extras` writes what else goes in the folder.
 
         It appears by one rename. The first model becomes the default, and stays so when others join it.
         """
@@ -144,8 +144,8 @@ class Store:
             try:
                 draft.mkdir()
                 write_bundle(model, draft)
-                if add_papers:
-                    add_papers(model, draft)
+                if write_extras:
+                    write_extras(model, draft)
                 if len(first) == 1 and not self.stored_default():
                     self._write_line(self.root / _DEFAULT, *first)
                 draft.rename(self.root / model.name / claim.name)

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from patentcat.part import Part, Stored
+from patentcat.part import Component, Stored
 from patentcat.patent import Patent
 from patentcat.publications import Number
 
 
-class TrainingLabels(Part):
+class TrainingLabels(Component):
     keys: Stored
     """For each patent, a hash of its publication number, or else of its id and text."""
     choices: Stored

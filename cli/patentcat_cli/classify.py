@@ -32,7 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--threshold",
         action="append",
         default=[],
-        type=_threshold,
         metavar="[CLASS=]P",
         help="give a class only from this probability up; a bare P is for all classes (repeatable)",
     )
@@ -49,17 +48,6 @@ def _count(text: str) -> int:
     return int(text)
 
 
-def _threshold(text: str) -> tuple[str, float]:
-    name, _, number = text.rpartition("=")
-    try:
-        value = float(number.replace(",", "."))
-    except ValueError:
-        value = math.nan
-    if not 0 <= value <= 1:
-        raise argparse.ArgumentTypeError(f"write CLASS=P or P, with P from 0 to 1, not {text!r}")
-    return name.strip(), value
-
-
 def run(args: argparse.Namespace) -> None:
     from patentcat.tables.sorting import OUTPUT_FORMATS, sort_patents
     from patentcat.tables.writers import check_output
@@ -71,9 +59,7 @@ def run(args: argparse.Namespace) -> None:
         check_output(args.output, args.files, OUTPUT_FORMATS)
     reader, model = None if args.scheduler else open_reader(args), load_model(args)
     say_when_compiling()
-    thresholds = dict(args.threshold)
-    if "" in thresholds:
-        thresholds = dict.fromkeys(model.classes, thresholds.pop("")) | thresholds
+    thresholds = model.categories.read_thresholds(args.threshold)
     options: dict[str, Any] = {
         "top_k": args.top_k,
         "explain": args.explain,

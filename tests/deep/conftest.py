@@ -7,7 +7,7 @@ import pytest
 from patentcat.taxonomy.scheme import NO_SCHEME
 from patentcat.taxonomy.trees import CodeTrees
 from patentcat_training.dataset import Dataset
-from patentcat_training.workbench import Workbench
+from patentcat_training.workbench import TrainingContext
 
 
 def pytest_runtest_setup(item):
@@ -17,7 +17,7 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session")
 def bench_of():
-    return lambda patents: Workbench(Dataset.of(patents, NO_SCHEME), CodeTrees(NO_SCHEME), {}, 0)
+    return lambda patents: TrainingContext(Dataset.of(patents, NO_SCHEME), CodeTrees(NO_SCHEME), {}, 0)
 
 
 @pytest.fixture(scope="session")

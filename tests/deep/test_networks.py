@@ -7,7 +7,7 @@ from patentcat.errors import BundleError, InputError
 from patentcat.heads.neural import Neural
 from patentcat.matrix import Rows
 from patentcat.patent import Patent
-from patentcat.views.base import Batch
+from patentcat.views.base import FeatureBatch
 from patentcat_training.heads.neural import NeuralSpec
 from patentcat_training.views.sequences import PieceSequenceSpec, WordSequenceSpec
 from patentcat_training.views.terms import TextSpec
@@ -17,82 +17,87 @@ SMALL = {"units": 8, "dimensions": 12, "epochs": 20, "batch": 16, "learning_rate
 
 
 @pytest.fixture(scope="module")
-def bench(invent, bench_of):
+def context(invent, bench_of):
     return bench_of(invent(48))
 
 
-def view_for(network, bench, tiny_bert):
-    return bench.view(PieceSequenceSpec(model=str(tiny_bert)) if network == "transformer" else WordSequenceSpec())
+def view_for(network, context, tiny_bert):
+    return context.view(PieceSequenceSpec(model=str(tiny_bert)) if network == "transformer" else WordSequenceSpec())
 
 
-def tokens_of(view, bench, patents):
-    return view.features(Batch(patents, bench.trees)).matrix
+def tokens_of(view, context, patents):
+    return view.features(FeatureBatch(patents, context.trees)).matrix
 
 
 @pytest.mark.parametrize(
     ("network", "window"),
     [("bi-lstm", 3), ("bi-gru", 3), ("lstm", 3), ("gru", 3), ("cnn", 3), ("cnn", 4), ("transformer", 3)],
 )
-def test_each_graph_gives_what_its_torch_model_gives_for_a_padded_batch(network, window, bench, invent, tiny_bert):
+def test_each_graph_gives_what_its_torch_model_gives_for_a_padded_batch(network, window, context, invent, tiny_bert):
     import torch
 
     from patentcat_training.deep.fitting import fit_networks
 
-    view, spec = view_for(network, bench, tiny_bert), NeuralSpec(network=network, window=window, **SMALL)
+    view, spec = view_for(network, context, tiny_bert), NeuralSpec(network=network, window=window, **SMALL)
     new = invent(30, seed=1)
-    tokens = tokens_of(view, bench, [*new, Patent(title="rotor"), Patent(abstract="anode cell " * 200)])
+    tokens = tokens_of(view, context, [*new, Patent(title="rotor"), Patent(abstract="anode cell " * 200)])
     lengths = np.diff(tokens.starts)
     mask = np.arange(lengths.max()) < lengths[:, None]
     padded = np.zeros(mask.shape, np.int64)
     padded[mask] = tokens.columns
-    subsets = [bench.rows[:5], bench.rows]  # The second transformer reuses the graph that was exported for the first.
+    subsets = [
+        context.rows[:5],
+        context.rows,
+    ]  # The second transformer reuses the graph that was exported for the first.
     for trained in fit_networks(
-        spec, bench.whole.features(view).matrix, bench.targets(), subsets, bench.data.categories, 0
+        spec, context.whole.features(view).matrix, context.targets(), subsets, context.data.categories, 0
     ):
         scores = Neural(graph=np.frombuffer(trained.to_onnx(), np.uint8), classes=3).scores(tokens)
         expected = trained(torch.from_numpy(padded), torch.from_numpy(mask)).detach().numpy()
         np.testing.assert_allclose(scores, expected, atol=1e-4)
-    assert np.mean([bench.data.classes[scores[row].argmax()] == p.labels[0] for row, p in enumerate(new)]) > 0.8
+    assert np.mean([context.data.classes[scores[row].argmax()] == p.labels[0] for row, p in enumerate(new)]) > 0.8
 
 
 @pytest.mark.parametrize("network", ["bi-gru", "transformer"])
-def test_the_seed_alone_decides_the_weights_even_in_threads(network, bench, tiny_bert):
-    tokens = bench.whole.features(view_for(network, bench, tiny_bert)).matrix
+def test_the_seed_alone_decides_the_weights_even_in_threads(network, context, tiny_bert):
+    tokens = context.whole.features(view_for(network, context, tiny_bert)).matrix
     spec = NeuralSpec(network=network, **SMALL | {"epochs": 2})
 
     def graph(seed):
-        return spec.fit(tokens, bench.targets(), [bench.rows], bench.data.categories, seed)[0].graph.tobytes()
+        return spec.fit(tokens, context.targets(), [context.rows], context.data.categories, seed)[0].graph.tobytes()
 
     with ThreadPoolExecutor(3) as threads:
         first, other, again = threads.map(graph, [0, 1, 0])
     assert first == again == graph(0) != other
 
 
-def test_soft_targets_are_learned_as_shares(bench):
-    tokens, shares = bench.whole.features(bench.view(WordSequenceSpec())).matrix, np.float32([0.6, 0.3, 0.1])
-    targets = np.array([np.roll(shares, main) for main in bench.data.main])
-    [head] = NeuralSpec(network="cnn", **SMALL).fit(tokens, targets, [bench.rows], bench.data.categories, 0)
+def test_soft_targets_are_learned_as_shares(context):
+    tokens, shares = context.whole.features(context.view(WordSequenceSpec())).matrix, np.float32([0.6, 0.3, 0.1])
+    targets = np.array([np.roll(shares, main) for main in context.data.main])
+    [head] = NeuralSpec(network="cnn", **SMALL).fit(tokens, targets, [context.rows], context.data.categories, 0)
     odds = np.exp(head.scores(tokens))
     assert np.abs(odds / odds.sum(axis=1, keepdims=True) - targets).mean() < 0.07
 
 
-def test_an_empty_subset_gives_a_head_all_the_same(bench):
-    tokens = bench.whole.features(bench.view(WordSequenceSpec())).matrix
-    [head] = NeuralSpec(**SMALL).fit(tokens, bench.targets(), [bench.rows[:0]], bench.data.categories, 0)
+def test_an_empty_subset_gives_a_head_all_the_same(context):
+    tokens = context.whole.features(context.view(WordSequenceSpec())).matrix
+    [head] = NeuralSpec(**SMALL).fit(tokens, context.targets(), [context.rows[:0]], context.data.categories, 0)
     assert np.ptp(head.scores(tokens), axis=0).max() < 0.1
 
 
-def test_pretrained_vectors_carry_over_to_words_that_training_never_saw(bench, tmp_path):
+def test_pretrained_vectors_carry_over_to_words_that_training_never_saw(context, tmp_path):
     topics = {"battery": "cathode anode lithium accumulator", "solar": "panel wafer sunlight heliostat"}
     topics["wind"] = "rotor blade tower windmill"
     lines = [
         f"{word} {' '.join(map(str, np.eye(3)[at]))}" for at, own in enumerate(topics.values()) for word in own.split()
     ]
     (tmp_path / "vectors.txt").write_text("\n".join(lines))
-    view = bench.view(WordSequenceSpec(vectors=str(tmp_path / "vectors.txt")))
+    view = context.view(WordSequenceSpec(vectors=str(tmp_path / "vectors.txt")))
     spec = NeuralSpec(network="cnn", window=1, freeze_vectors=True, **SMALL | {"units": 32})
-    [head] = spec.fit(bench.whole.features(view).matrix, bench.targets(), [bench.rows], bench.data.categories, 0)
-    scores = head.scores(tokens_of(view, bench, [Patent(title=own.split()[-1]) for own in topics.values()]))
+    [head] = spec.fit(
+        context.whole.features(view).matrix, context.targets(), [context.rows], context.data.categories, 0
+    )
+    scores = head.scores(tokens_of(view, context, [Patent(title=own.split()[-1]) for own in topics.values()]))
     assert (scores - scores.mean(axis=0)).argmax(axis=1).tolist() == [0, 1, 2]
 
 
@@ -100,18 +105,18 @@ def test_pretrained_vectors_carry_over_to_words_that_training_never_saw(bench, t
     ("view", "network", "needed"),
     [(TextSpec(), "lstm", "word-sequence"), (WordSequenceSpec(), "transformer", "piece-sequence")],
 )
-def test_a_view_of_the_wrong_kind_is_refused(bench, view, network, needed):
-    features = bench.whole.features(bench.view(view)).matrix
+def test_a_view_of_the_wrong_kind_is_refused(context, view, network, needed):
+    features = context.whole.features(context.view(view)).matrix
     with pytest.raises(InputError, match=needed):
-        NeuralSpec(network=network).fit(features, bench.targets(), [bench.rows], bench.data.categories, 0)
+        NeuralSpec(network=network).fit(features, context.targets(), [context.rows], context.data.categories, 0)
 
 
-def test_a_folder_without_an_encoder_is_refused(bench, tmp_path, tiny_t5):
+def test_a_folder_without_an_encoder_is_refused(context, tmp_path, tiny_t5):
     with pytest.raises(InputError, match="Cannot load"):
-        bench.view(PieceSequenceSpec(model=str(tmp_path)))
-    tokens = bench.whole.features(bench.view(PieceSequenceSpec(model=str(tiny_t5)))).matrix
+        context.view(PieceSequenceSpec(model=str(tmp_path)))
+    tokens = context.whole.features(context.view(PieceSequenceSpec(model=str(tiny_t5)))).matrix
     with pytest.raises(InputError, match="Name an encoder"):
-        NeuralSpec(network="transformer").fit(tokens, bench.targets(), [bench.rows], bench.data.categories, 0)
+        NeuralSpec(network="transformer").fit(tokens, context.targets(), [context.rows], context.data.categories, 0)
 
 
 @pytest.mark.parametrize("place", ["initializer", "constant", "branch", "vendor", "not a graph"])

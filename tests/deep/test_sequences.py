@@ -7,7 +7,7 @@ import pytest
 
 from patentcat.errors import InputError, PatentcatError
 from patentcat.patent import Patent
-from patentcat.views.base import Batch
+from patentcat.views.base import FeatureBatch
 from patentcat.views.words import scan
 from patentcat_training.recipe import Recipe
 from patentcat_training.views.sequences import WordSequenceSpec
@@ -17,10 +17,10 @@ GLOVE = "the 9 9\n, 9 9\nRotor 1 2\nrotors 9 9\nblade-tip 9 9\nat home 9 9\nFlü
 
 
 def test_a_sequence_is_the_first_known_words_in_order(invent, bench_of):
-    bench = bench_of(invent(30))
-    view = bench.view(WordSequenceSpec(first_words=4))
+    context = bench_of(invent(30))
+    view = context.view(WordSequenceSpec(first_words=4))
     patents = [Patent(title=text) for text in ("The rotors, a zebra, a cell, a rotor; tower", "", "zebra", "cell")]
-    (_, columns, starts, _), known = view.features(Batch(patents, bench.trees))
+    (_, columns, starts, _), known = view.features(FeatureBatch(patents, context.trees))
     assert known.tolist() == [True, False, False, True]
     assert starts.tolist() == [0, 3, 3, 3, 4]
     assert view.vocabulary[columns].tolist() == scan(["rotor cell rotor cell"], 9).keys.tolist()

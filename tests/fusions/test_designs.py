@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from patentcat.bundle import read_bundle, write_bundle
-from patentcat.learners import consult
+from patentcat.learners import score_members
 from patentcat.taxonomy.scheme import NO_SCHEME
 from patentcat.taxonomy.trees import CodeTrees
 from patentcat_training.dataset import Dataset
 from patentcat_training.recipe import Recipe
 from patentcat_training.scores import score
 from patentcat_training.train import fit
-from patentcat_training.workbench import Workbench
+from patentcat_training.workbench import TrainingContext
 
 HEADS = ("logistic", "svm", "neighbours", "network")
 VIEWS = {"text": {"kind": "text"}, "ipc": {"kind": "trees", "fields": ["ipc"]}}
@@ -108,15 +108,15 @@ class Spy:
     def __init__(self):
         self.rows = []
 
-    def fit(self, bench, subsets):
+    def fit(self, context, subsets):
         self.rows.append(subsets[0])
-        return recipe().learners["text"].fit(bench, subsets)
+        return recipe().learners["text"].fit(context, subsets)
 
 
 def partitioned(patents, **partition):
     own, spy = recipe(partition=partition), Spy()
-    bench = Workbench(Dataset.of(patents, NO_SCHEME), CodeTrees(NO_SCHEME), own.views, 0)
-    return own.partition.fit(spy, bench, [bench.rows[:-9]]), spy.rows, bench
+    context = TrainingContext(Dataset.of(patents, NO_SCHEME), CodeTrees(NO_SCHEME), own.views, 0)
+    return own.partition.fit(spy, context, [context.rows[:-9]]), spy.rows, context
 
 
 def test_bagging_resamples_within_the_subset(invent):
@@ -126,8 +126,8 @@ def test_bagging_resamples_within_the_subset(invent):
 
 def test_adaboost_gives_half_of_the_next_sample_to_the_mistakes(invent):
     patents = [p._replace(labels=("wind",)) if at % 5 == 0 else p for at, p in enumerate(invent(609))]
-    variants, (_, second), bench = partitioned(patents, kind="adaboost", count=2)
-    wrong = consult(variants["1"].versions, bench.whole).scores[0].argmax(axis=1) != bench.data.main
+    variants, (_, second), context = partitioned(patents, kind="adaboost", count=2)
+    wrong = score_members(variants["1"].versions, context.whole).scores[0].argmax(axis=1) != context.data.main
     assert wrong[second].mean() == pytest.approx(0.5, abs=0.07) and second.max() < 600
     assert variants["1"].weights == pytest.approx([np.log(1 / wrong[:600].mean() - 1)])
 
@@ -142,7 +142,7 @@ def test_sections_read_one_field_each_and_only_its_first_words(invent):
 
 
 def test_frequency_parts_rare_classes_from_common_ones(invent):
-    _, (rare, common), bench = partitioned(
+    _, (rare, common), context = partitioned(
         [p for at, p in enumerate(invent(90)) if at % 3 or at < 15], kind="frequency"
     )
-    assert set(bench.data.main[rare]) == {0} and set(bench.data.main[common]) == {1, 2}
+    assert set(context.data.main[rare]) == {0} and set(context.data.main[common]) == {1, 2}

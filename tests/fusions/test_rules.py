@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from patentcat.fusions.base import Calibration, Opinions, probabilities
+from patentcat.fusions.base import Calibration, MemberScores, probabilities
 from patentcat.fusions.experts import Experts
 from patentcat.fusions.rules import Rule
 from patentcat.fusions.stack import stacked
@@ -12,7 +12,7 @@ AS_THEY_ARE = Calibration(cases=np.zeros(64, int), scales=np.ones((4, 1)), biase
 
 
 def fused(fusion):
-    return probabilities(fusion.logits(Opinions(np.log(BELIEFS), KNOWN, np.ones(1, int)), AS_THEY_ARE), False)[0]
+    return probabilities(fusion.logits(MemberScores(np.log(BELIEFS), KNOWN, np.ones(1, int)), AS_THEY_ARE), False)[0]
 
 
 @pytest.mark.parametrize(

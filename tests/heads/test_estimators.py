@@ -13,7 +13,7 @@ from patentcat.errors import InputError
 from patentcat.fusions.base import probabilities
 from patentcat.matrix import Rows
 from patentcat_training.heads import LogisticSpec, NeighboursSpec, NetworkSpec, RidgeSpec, SvmSpec
-from patentcat_training.heads.network import main_components
+from patentcat_training.heads.network import principal_components
 from patentcat_training.heads.subsets import at_most
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -62,7 +62,7 @@ def from_both(spec, head, features, matrix, targets, multi_label):
             return scores, margins
         one, other = np.triu_indices(targets.shape[1], 1)
         return head.margins(features)[:, one, other], margins if len(one) > 1 else -margins[:, None]
-    axes, centre = main_components(matrix[TRAIN], spec.components, 0)
+    axes, centre = principal_components(matrix[TRAIN], spec.components, 0)
     estimator = spec.estimator(len(TRAIN), 0).fit(matrix[TRAIN] @ axes - centre, truth)
     return probabilities(scores, multi_label), estimator.predict_proba(matrix @ axes - centre)
 

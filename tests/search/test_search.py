@@ -5,7 +5,7 @@ from patentcat.categories import Categories
 from patentcat.errors import InputError
 from patentcat.taxonomy.prototypes import EditDistances
 from patentcat.taxonomy.scheme import NO_SCHEME
-from patentcat.views.base import Batch
+from patentcat.views.base import FeatureBatch
 from patentcat_training.dataset import Dataset
 from patentcat_training.heads import NetworkSpec
 from patentcat_training.out_of_fold import OutOfFold
@@ -64,10 +64,10 @@ def test_no_held_out_patent_is_a_prototype_and_distances_are_worked_out_once(rea
     for learner, fold in zip(learners, folds, strict=True):
         held = trials.data.take(fold.held)
         assert {prototype.id for prototype in learner.views[0].prototypes}.isdisjoint(p.id for p in held.patents)
-        right += (learner.scores(Batch(held.patents, trials.whole.trees)).argmax(axis=1) == held.main).sum()
+        right += (learner.scores(FeatureBatch(held.patents, trials.whole.trees)).argmax(axis=1) == held.main).sum()
     assert score == pytest.approx(right / 45)
-    held = OutOfFold(trials.bench([setting]), [fold.held for fold in folds], [learners], np.ones(1))
-    assert (held.opinions().scores[0].argmax(axis=1) == trials.data.main[held.rows]).sum() == right
+    held = OutOfFold(trials.context([setting]), [fold.held for fold in folds], [learners], np.ones(1))
+    assert (held.member_scores().scores[0].argmax(axis=1) == trials.data.main[held.rows]).sum() == right
 
 
 @pytest.mark.parametrize("most_labels", [1, 2])

@@ -11,7 +11,7 @@ from patentcat.errors import BundleError, InputError, PatentcatError
 from patentcat.store import Store
 from patentcat.taxonomy.scheme import NO_SCHEME
 from patentcat.views.encoder_files import fetch
-from patentcat.views.transformer import Transformer
+from patentcat.views.transformer import SentenceEncoder
 from patentcat_training.dataset import Dataset
 from patentcat_training.recipe import Recipe
 from patentcat_training.train import fit
@@ -53,7 +53,7 @@ def test_the_encoder_speaks_and_abstains_on_what_it_cannot_read(accurate):
 def test_retraining_encodes_nothing_again(accurate, monkeypatch, invent):
     first = accurate().predict(invent(5, seed=1)).probabilities
     with monkeypatch.context() as patch:
-        patch.setattr(Transformer, "encode", lambda *_: pytest.fail("encoded again"))
+        patch.setattr(SentenceEncoder, "encode", lambda *_: pytest.fail("encoded again"))
         again = accurate()
     np.testing.assert_array_equal(again.predict(invent(5, seed=1)).probabilities, first)
 
@@ -70,7 +70,7 @@ def test_a_bundle_takes_a_copy_of_its_encoder_but_no_other(accurate, tmp_path, i
 
 def test_a_folder_without_an_encoder_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"tokenizer\.json"):
-        Transformer(str(tmp_path), None)
+        SentenceEncoder(str(tmp_path), None)
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def folder(tmp_path, invent):
 
 
 def vector(folder, text, edition=2):
-    return Transformer(str(folder), None, edition).encode([text], 32)[0]
+    return SentenceEncoder(str(folder), None, edition).encode([text], 32)[0]
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_a_released_bundle_keeps_its_checksum_and_vectors(folder):
     mean = vector(folder, "rotor blade")
     (folder / "1_Pooling" / "config.json").write_text('{"pooling_mode": "cls"}')
     content = (folder / "tokenizer.json").read_bytes() + (folder / "model.onnx").read_bytes()
-    assert Transformer(str(folder), None, 1).checksum == hashlib.sha256(content).hexdigest()
+    assert SentenceEncoder(str(folder), None, 1).checksum == hashlib.sha256(content).hexdigest()
     np.testing.assert_array_equal(vector(folder, "rotor blade", 1), mean)
 
 
@@ -121,7 +121,7 @@ def test_external_weights_are_fetched_and_checksummed(folder, tmp_path, monkeypa
     monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda _, name, **__: shutil.copy(folder / name, cache))
     np.testing.assert_array_equal(vector(fetch("some/encoder", None), "rotor"), expected)
     weights.write_bytes(bytes(4) + weights.read_bytes()[4:])
-    assert Transformer(str(folder), None).checksum != Transformer(str(cache), None).checksum
+    assert SentenceEncoder(str(folder), None).checksum != SentenceEncoder(str(cache), None).checksum
     weights.unlink()
     with pytest.raises(InputError, match=r"model\.onnx_data"):
         vector(folder, "rotor")

@@ -12,12 +12,12 @@ from patentcat.views.words import normalise, scan
 from patentcat_training.dataset import Dataset
 from patentcat_training.heads.centroid import CentroidSpec
 from patentcat_training.views.terms import CodesSpec, TextSpec
-from patentcat_training.workbench import Workbench
+from patentcat_training.workbench import TrainingContext
 
 
 @pytest.fixture(scope="module")
-def bench(invent):
-    return Workbench(Dataset.of(invent(40), NO_SCHEME), CodeTrees(NO_SCHEME), {}, 0)
+def context(invent):
+    return TrainingContext(Dataset.of(invent(40), NO_SCHEME), CodeTrees(NO_SCHEME), {}, 0)
 
 
 def words(*texts):
@@ -28,21 +28,21 @@ def words(*texts):
 @pytest.mark.parametrize("norm", ["l1", "l2", "none"])
 @pytest.mark.parametrize("runs", [(1, 1), (1, 2), (3, 3)])
 @pytest.mark.parametrize("plain", [True, False])
-def test_tf_idf_is_scikit_learns(bench, norm, runs, plain):
-    view = bench.view(TextSpec(words=runs, norm=norm, idf=1, sublinear=not plain, smooth_idf=plain))
-    ours = as_scipy(bench.whole.features(view).matrix)
+def test_tf_idf_is_scikit_learns(context, norm, runs, plain):
+    view = context.view(TextSpec(words=runs, norm=norm, idf=1, sublinear=not plain, smooth_idf=plain))
+    ours = as_scipy(context.whole.features(view).matrix)
     vectorizer = TfidfVectorizer(
         ngram_range=runs, norm=None if norm == "none" else norm, sublinear_tf=not plain, smooth_idf=plain
     )
-    theirs = vectorizer.fit_transform(bench.whole.texts(view.fields))
+    theirs = vectorizer.fit_transform(context.whole.texts(view.fields))
     np.testing.assert_allclose((ours @ ours.T).toarray(), (theirs @ theirs.T).toarray(), rtol=1e-4)
 
 
 @pytest.mark.parametrize("size", [2**15, 2**15 + 1])
 def test_every_term_of_a_large_vocabulary_is_found(size):
     patents = [Patent(title=" ".join(f"w{n}" for n in range(at, size, 64)), labels=(str(at % 2),)) for at in range(64)]
-    bench = Workbench(Dataset.of(patents, NO_SCHEME), CodeTrees(NO_SCHEME), {}, 0)
-    features = bench.whole.features(bench.view(TextSpec(most_terms=size)))
+    context = TrainingContext(Dataset.of(patents, NO_SCHEME), CodeTrees(NO_SCHEME), {}, 0)
+    features = context.whole.features(context.view(TextSpec(most_terms=size)))
     assert sorted(features.matrix.columns) == list(range(size))
 
 
@@ -57,12 +57,12 @@ def test_texts_do_not_run_into_each_other(texts):
     assert words(*texts) == [words(text)[0] for text in texts]
 
 
-def test_joined_views_and_their_centroids(bench):
-    sparse = [bench.whole.features(bench.view(spec)).matrix for spec in (TextSpec(), CodesSpec())]
+def test_joined_views_and_their_centroids(context):
+    sparse = [context.whole.features(context.view(spec)).matrix for spec in (TextSpec(), CodesSpec())]
     dense = np.random.default_rng(0).random((40, 3), np.float32)
     joined = side_by_side([*sparse, dense], [1, 2, 3])
     expected = np.hstack([as_scipy(sparse[0]).toarray(), 2 * as_scipy(sparse[1]).toarray(), 3 * dense])
     np.testing.assert_allclose(as_scipy(joined).toarray(), expected)
-    [head] = CentroidSpec().fit(joined, bench.targets(), [np.arange(30)], False, 0)
-    means = bench.targets()[:30].T @ expected[:30]
+    [head] = CentroidSpec().fit(joined, context.targets(), [np.arange(30)], False, 0)
+    means = context.targets()[:30].T @ expected[:30]
     np.testing.assert_allclose(head.scores(joined), expected @ means.T / np.linalg.norm(means, axis=1), rtol=1e-4)

@@ -17,7 +17,7 @@ from patentcat_training.heads import AnyHeadSpec
 from patentcat_training.heads.ridge import RidgeSpec
 from patentcat_training.search.space import Search
 from patentcat_training.spec import Spec
-from patentcat_training.workbench import Workbench
+from patentcat_training.workbench import TrainingContext
 
 
 class LeafSpec(Spec):
@@ -28,9 +28,9 @@ class LeafSpec(Spec):
     trust: PositiveFloat = 1
     """The member's share in a blend, before any label is seen."""
 
-    def fit_views(self, bench: Workbench) -> tuple[list[View], tuple[float, ...]]:
+    def fit_views(self, context: TrainingContext) -> tuple[list[View], tuple[float, ...]]:
         """Those of the views that have something to read, and their scales."""
-        fitted = [(bench.view(bench.named_views[name]), share) for name, share in self.views.items()]
+        fitted = [(context.view(context.named_views[name]), share) for name, share in self.views.items()]
         shares = [share for view, share in fitted if view]
         return [view for view, _ in fitted if view], tuple((share / sum(shares)) ** 0.5 for share in shares)
 
@@ -42,13 +42,13 @@ class LearnerSpec(LeafSpec):
     """Whether further labels get a share of the target, where only the main one is predicted."""
     search: Search | None = None
 
-    def fit(self, bench: Workbench, subsets: Sequence[Ints]) -> Sequence[Learner] | None:
+    def fit(self, context: TrainingContext, subsets: Sequence[Ints]) -> Sequence[Learner] | None:
         """None where the patents have nothing for this learner to read."""
-        views, scales = self.fit_views(bench)
-        known = recognised(bench.whole, views) > 0
+        views, scales = self.fit_views(context)
+        known = recognised(context.whole, views) > 0
         if known.sum() < 2:
             return None
-        features = side_by_side([bench.whole.features(view).matrix for view in views], scales)
-        targets, subsets = bench.targets(soft=self.soft_targets), [rows[known[rows]] for rows in subsets]
-        heads = self.head.fit(features, targets, subsets, bench.data.categories, bench.seed)
+        features = side_by_side([context.whole.features(view).matrix for view in views], scales)
+        targets, subsets = context.targets(soft=self.soft_targets), [rows[known[rows]] for rows in subsets]
+        heads = self.head.fit(features, targets, subsets, context.data.categories, context.seed)
         return [Learner.model_validate({"views": views, "scales": scales, "head": head}) for head in heads]

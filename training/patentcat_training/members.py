@@ -17,7 +17,7 @@ from patentcat_training.out_of_fold import OutOfFold
 from patentcat_training.partitions import AnyPartition, Variant, altered
 from patentcat_training.spec import Spec
 from patentcat_training.titles import TitlesSpec
-from patentcat_training.workbench import Workbench
+from patentcat_training.workbench import TrainingContext
 
 
 class EnsembleSpec(Spec):
@@ -38,22 +38,22 @@ class EnsembleSpec(Spec):
     def leaves(self) -> list[LeafSpec]:
         return [member for _, member in self.walk() if isinstance(member, LeafSpec)]
 
-    def fit(self, bench: Workbench, subsets: Sequence[Ints]) -> Sequence[Ensemble] | None:
-        fitted = self.fit_members(bench, subsets)
-        return [self.fuse(members, held, bench.seed) for members, held in fitted] if fitted else None
+    def fit(self, context: TrainingContext, subsets: Sequence[Ints]) -> Sequence[Ensemble] | None:
+        fitted = self.fit_members(context, subsets)
+        return [self.fuse(members, held, context.seed) for members, held in fitted] if fitted else None
 
     def fit_members(
-        self, bench: Workbench, subsets: Sequence[Ints]
+        self, context: TrainingContext, subsets: Sequence[Ints]
     ) -> list[tuple[dict[str, Member], OutOfFold]] | None:
         """For each subset, the members fitted on all of it, and their out-of-fold scores within it."""
         # A meta-classifier learns each class anew, so it needs every patent. Other fusions learn a few weights.
         enough = np.inf if isinstance(self.fusion, StackSpec) else ENOUGH_HELD_OUT
-        folds = [split(bench.data, rows, self.folds, bench.seed, enough=enough) for rows in subsets]
+        folds = [split(context.data, rows, self.folds, context.seed, enough=enough) for rows in subsets]
         wanted = [*subsets, *(fold.train for splits in folds for fold in splits)]
         members: dict[str, Sequence[Member]] = {}
         trust: dict[str, Floats] = {}
         for name, spec in self.learners.items():
-            for variant_name, (versions, weights) in self._variants(name, bench, wanted).items():
+            for variant_name, (versions, weights) in self._variants(name, context, wanted).items():
                 if versions is not None:
                     members[variant_name], trust[variant_name] = versions, np.full(len(wanted), spec.trust) * weights
         if not members:
@@ -62,7 +62,7 @@ class EnsembleSpec(Spec):
         for at, splits in enumerate(folds):
             by_fold = [versions[first : first + len(splits)] for versions in members.values()]
             shares = np.array([weights[at] for weights in trust.values()])
-            held = OutOfFold(bench, [fold.held for fold in splits], by_fold, shares)
+            held = OutOfFold(context, [fold.held for fold in splits], by_fold, shares)
             fitted.append(({name: versions[at] for name, versions in members.items()}, held))
             first += len(splits)
         return fitted
@@ -72,14 +72,14 @@ class EnsembleSpec(Spec):
         fusion = self.fusion.fit(held, held.trust, calibration, seed)
         return Ensemble(members=members, calibration=calibration, fusion=fusion)
 
-    def _variants(self, name: str, bench: Workbench, subsets: Sequence[Ints]) -> dict[str, Variant]:
-        spec, quiet = self.learners[name], altered(bench, tick=lambda: None)
+    def _variants(self, name: str, context: TrainingContext, subsets: Sequence[Ints]) -> dict[str, Variant]:
+        spec, quiet = self.learners[name], altered(context, tick=lambda: None)
         if self.partition:
             variants = {f"{name}-{part}": variant for part, variant in self.partition.fit(spec, quiet, subsets).items()}
         else:
             variants = {name: Variant(spec.fit(quiet, subsets))}
         for _ in spec.leaves() if isinstance(spec, EnsembleSpec) else [spec]:
-            bench.tick()
+            context.tick()
         return variants
 
 

@@ -8,7 +8,7 @@ T = TypeVar("T")
 Progress = Callable[[int], object]
 """Called after each task, with the number of tasks in all."""
 
-# Not joblib's own setting, which holds for one thread only: training searches from a thread for each fold.
+# Not joblib's setting, which holds for one thread only: training searches from a thread for each fold.
 _backends = ["sequential"]
 
 

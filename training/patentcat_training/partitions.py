@@ -8,18 +8,18 @@ import numpy as np
 from pydantic import Field, PositiveInt
 
 from patentcat.arrays import Bools, Floats, Ints
-from patentcat.learners import Member, consult
+from patentcat.learners import Member, score_members
 from patentcat.patent import TEXT_FIELDS
 from patentcat_training.search.space import changed
 from patentcat_training.spec import Spec
-from patentcat_training.workbench import Workbench
+from patentcat_training.workbench import TrainingContext
 
 Section = Literal["title", "abstract", "claims", "description"]
 _RARE_SHARE = 0.3
 
 
 class Fittable(Protocol):
-    def fit(self, bench: Workbench, subsets: Sequence[Ints]) -> Sequence[Member] | None: ...
+    def fit(self, context: TrainingContext, subsets: Sequence[Ints]) -> Sequence[Member] | None: ...
 
 
 class Variant(NamedTuple):
@@ -29,10 +29,10 @@ class Variant(NamedTuple):
     """Its weight in the fusion, for each subset."""
 
 
-def altered(bench: Workbench, **changes: Any) -> Workbench:
-    """A bench that shares all that this one has worked out, and will work out."""
-    other = replace(bench, **changes)
-    other.whole = bench.whole
+def altered(context: TrainingContext, **changes: Any) -> TrainingContext:
+    """A context that shares this one's caches."""
+    other = replace(context, **changes)
+    other.whole = context.whole
     return other
 
 
@@ -42,10 +42,10 @@ class Bagging(Spec):
     kind: Literal["bagging"] = "bagging"
     count: int = Field(5, ge=2, le=100)
 
-    def fit(self, member: Fittable, bench: Workbench, subsets: Sequence[Ints]) -> dict[str, Variant]:
-        rng = np.random.default_rng(bench.seed)
+    def fit(self, member: Fittable, context: TrainingContext, subsets: Sequence[Ints]) -> dict[str, Variant]:
+        rng = np.random.default_rng(context.seed)
         return {
-            str(number): Variant(member.fit(bench, [np.sort(rng.choice(rows, len(rows))) for rows in subsets]))
+            str(number): Variant(member.fit(context, [np.sort(rng.choice(rows, len(rows))) for rows in subsets]))
             for number in range(1, self.count + 1)
         }
 
@@ -60,19 +60,19 @@ class AdaBoost(Spec):
     kind: Literal["adaboost"] = "adaboost"
     count: int = Field(5, ge=2, le=100)
 
-    def fit(self, member: Fittable, bench: Workbench, subsets: Sequence[Ints]) -> dict[str, Variant]:
-        rng, targets, variants = np.random.default_rng(bench.seed), bench.targets(), {}
+    def fit(self, member: Fittable, context: TrainingContext, subsets: Sequence[Ints]) -> dict[str, Variant]:
+        rng, targets, variants = np.random.default_rng(context.seed), context.targets(), {}
         shares = [np.full(len(rows), 1 / max(len(rows), 1)) for rows in subsets]
         for number in range(1, self.count + 1):
             drawn = [
                 np.sort(rng.choice(rows, len(rows), p=share)) if len(rows) else rows
                 for rows, share in zip(subsets, shares, strict=True)
             ]
-            if (versions := member.fit(bench, drawn)) is None:
+            if (versions := member.fit(context, drawn)) is None:
                 break
             odds = np.empty(len(subsets))
             for at, (version, rows, share) in enumerate(zip(versions, subsets, shares, strict=True)):
-                [scores], [known], _ = consult([version], bench.whole)
+                [scores], [known], _ = score_members([version], context.whole)
                 judged = (known & targets.any(axis=1))[rows]
                 wrong = judged & (targets[rows, scores[rows].argmax(axis=1)] == 0)
                 # Where M1 would stop, at no error or at half, a round here gets a large weight or a slight one.
@@ -90,11 +90,11 @@ class Sections(Spec):
     first_words: PositiveInt | None = None
     """By default, as each view says."""
 
-    def fit(self, member: Fittable, bench: Workbench, subsets: Sequence[Ints]) -> dict[str, Variant]:
+    def fit(self, member: Fittable, context: TrainingContext, subsets: Sequence[Ints]) -> dict[str, Variant]:
         variants: dict[str, Variant] = {}
         for field in self.fields:
-            views = {name: self._narrowed(view, field) for name, view in bench.named_views.items()}
-            variants[field] = Variant(member.fit(altered(bench, named_views=views), subsets))
+            views = {name: self._narrowed(view, field) for name, view in context.named_views.items()}
+            variants[field] = Variant(member.fit(altered(context, named_views=views), subsets))
         return variants
 
     def _narrowed(self, view: Any, field: str) -> Any:
@@ -117,15 +117,15 @@ class Frequency(Spec):
             return sizes < (self.threshold or 1)
         return sizes < int(np.quantile(sizes.repeat(sizes), _RARE_SHARE, method="higher"))
 
-    def fit(self, member: Fittable, bench: Workbench, subsets: Sequence[Ints]) -> dict[str, Variant]:
-        labelled = bench.targets() > 0
+    def fit(self, member: Fittable, context: TrainingContext, subsets: Sequence[Ints]) -> dict[str, Variant]:
+        labelled = context.targets() > 0
         rare = self.rare(labelled)
         groups = {
             "rare": np.any(labelled[:, rare], axis=1),
             "common": np.any(labelled[:, ~rare], axis=1) | ~np.any(labelled, axis=1),
         }
         return {
-            name: Variant(member.fit(bench, [rows[mask[rows]] for rows in subsets]))
+            name: Variant(member.fit(context, [rows[mask[rows]] for rows in subsets]))
             for name, mask in groups.items()
             if mask.any()
         }

@@ -77,7 +77,7 @@ class Recipe(EnsembleSpec):
 
 
 def _fault(error: ValidationError, table: Any) -> str:
-    """Where in the file the first error is, and what it is in the file's own terms."""
+    """Where in the file the first error is, and what it is in the file's terms."""
     first, keys = error.errors()[0], list[str]()
     for key in first["loc"]:  # Among the keys are the names of kinds, which the file does not have there.
         if isinstance(table, dict) and key in table:

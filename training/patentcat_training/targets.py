@@ -1,4 +1,4 @@
-"""What a model predicts: the patents' labels, the main one of those, the office's decision, or their own codes."""
+"""What a model predicts: the patents' labels, the main one of those, the office's decision, or their codes."""
 
 from collections.abc import Sequence
 

@@ -13,7 +13,7 @@ from patentcat.matrix import as_scipy
 from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import NO_SCHEME
 from patentcat.taxonomy.trees import CodeTrees
-from patentcat.views.base import Batch, with_abstract
+from patentcat.views.base import FeatureBatch, with_abstract
 from patentcat.views.terms import CodeTerms, TextTerms
 from patentcat.views.words import Words, normalise, scan
 from patentcat_training.views.terms import CodesSpec, TextSpec
@@ -61,7 +61,7 @@ def tfidf(patents: Sequence[Patent]) -> "csr_array[np.float32]":
     """The vectors of the `text` view beside those of `codes`, fitted on these patents, in rows of length 1."""
     from sklearn.preprocessing import normalize
 
-    batch = Batch([with_abstract(patent) for patent in patents], CodeTrees(NO_SCHEME))
+    batch = FeatureBatch([with_abstract(patent) for patent in patents], CodeTrees(NO_SCHEME))
     text, words = TextSpec(idf=1), TextTerms(runs=(1, 1), characters=0, limit=_FIRST_WORDS)
     views = (
         (text.fit_terms(batch, 0, "words", words, text.fields), 1),

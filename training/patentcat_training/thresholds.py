@@ -6,14 +6,14 @@ from patentcat.arrays import Floats
 from patentcat_training.scores import f1_score
 
 _PRIOR_EXAMPLES = 30
-"""A class's own best cut counts as much as the rule of thumb once it has this many examples."""
+"""A class's best cut counts as much as the rule of thumb once it has this many examples."""
 
 
 def tune_thresholds(probabilities: Floats, targets: Floats) -> tuple[float, ...]:
     """From out-of-fold probabilities.
 
     For calibrated probabilities, F1 is highest at a threshold of half the best F1 (Lipton, Elkan and
-    Narayanaswamy, 2014). That is steadier than the best cut itself. Half the class's own F1 serves macro-F1 and
+    Narayanaswamy, 2014). That is steadier than the best cut itself. Half the class's F1 serves macro-F1 and
     half the overall F1 serves micro-F1, so the rule takes their mean, and moves toward the cut as examples grow.
     """
     overall, _ = _best_cut(probabilities.ravel(), targets.ravel())

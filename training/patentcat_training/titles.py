@@ -12,9 +12,9 @@ from patentcat.learners import Learner
 from patentcat.matrix import as_scipy
 from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import Scheme
-from patentcat.views.base import Batch, View
+from patentcat.views.base import FeatureBatch, View
 from patentcat_training.learner import LeafSpec
-from patentcat_training.workbench import Workbench
+from patentcat_training.workbench import TrainingContext
 
 _CHUNK = 20_000
 _TERM_SCALE = 5
@@ -24,16 +24,16 @@ _TERM_SCALE = 5
 class TitlesSpec(LeafSpec):
     kind: Literal["titles"] = "titles"
 
-    def fit(self, bench: Workbench, subsets: Sequence[Ints]) -> Sequence[Learner] | None:
+    def fit(self, context: TrainingContext, subsets: Sequence[Ints]) -> Sequence[Learner] | None:
         """It reads no labels, so one learner serves every subset. None unless most classes are in the scheme."""
-        classes = bench.data.classes
-        if 2 * sum(name in bench.scheme for name in classes) < len(classes):
+        classes = context.data.classes
+        if 2 * sum(name in context.scheme for name in classes) < len(classes):
             return None
-        views, scales = self.fit_views(bench)
+        views, scales = self.fit_views(context)
         if not views:
             return None
-        entries = bench.whole.once("titles", lambda: _entries(bench.scheme, classes))
-        weights = np.vstack([_profiles(view, bench, entries).T * by for view, by in zip(views, scales, strict=True)])
+        entries = context.whole.cached("titles", lambda: _entries(context.scheme, classes))
+        weights = np.vstack([_profiles(view, context, entries).T * by for view, by in zip(views, scales, strict=True)])
         head = Linear.of(weights, np.zeros(len(classes)))
         return [Learner.model_validate({"views": views, "scales": scales, "head": head})] * len(subsets)
 
@@ -49,13 +49,17 @@ def _entries(scheme: Scheme, classes: Sequence[str]) -> list[tuple[int, int, str
     return entries
 
 
-def _profiles(view: View, bench: Workbench, entries: list[tuple[int, int, str]]) -> Floats:
+def _profiles(view: View, context: TrainingContext, entries: list[tuple[int, int, str]]) -> Floats:
     """[class, feature], in rows of length 1. A slow view reads only the titles next below each class."""
     entries = [entry for entry in entries if entry[1] <= 1 or not view.slow]
-    classes, parts = len(bench.data.classes), []
+    classes, parts = len(context.data.classes), []
     for start in range(0, len(entries), _CHUNK):
         columns, steps, titles = zip(*entries[start : start + _CHUNK], strict=True)
-        features = Batch([Patent(title=title) for title in titles], bench.trees, bench.backend).features(view).matrix
+        features = (
+            FeatureBatch([Patent(title=title) for title in titles], context.trees, context.backend)
+            .features(view)
+            .matrix
+        )
         shares = np.array([4, 2, 1], np.float32)[np.minimum(steps, 2)]
         members = csr_array((shares, (columns, np.arange(len(titles)))), shape=(classes, len(titles)))
         parts.append(csr_array(members @ as_scipy(features)))

@@ -22,7 +22,7 @@ from patentcat_training.recipe import Recipe
 from patentcat_training.scores import score
 from patentcat_training.targets import LABELS
 from patentcat_training.thresholds import tune_thresholds
-from patentcat_training.workbench import CACHED, Workbench
+from patentcat_training.workbench import CACHED, TrainingContext
 
 FOLDS = 5
 _ENOUGH_TESTED = 2500
@@ -60,7 +60,7 @@ def train(
     def tick() -> None:
         progress(steps)
 
-    # Threads work on whole folds; a BLAS with threads of its own would only fight them.
+    # Threads work on whole folds; a threaded BLAS would oversubscribe the cores.
     at_once = cores() if len(data.classes) < _MANY_CLASSES else 1
     with threadpool_limits(1), ThreadPoolExecutor(at_once) as threads:
         final, tested = threads.submit(fit, data, recipe, scheme, seed, tick), threads.map(hold_out, folds)
@@ -103,8 +103,8 @@ def fit(
     symbols = {code for patent in data.patents for code in patent.cpc + patent.ipc}
     part = scheme.part_for(symbols)
     recipe = recipe.searched(data, part, seed)
-    bench = Workbench(data, CodeTrees(part), recipe.views, seed, expected, tick, scheme)
-    fitted = recipe.fit_members(bench, [bench.rows]) if len(data) else None
+    context = TrainingContext(data, CodeTrees(part), recipe.views, seed, expected, tick, scheme)
+    fitted = recipe.fit_members(context, [context.rows]) if len(data) else None
     if not fitted:
         fields = sorted(
             {name for learner in recipe.leaves() for view in learner.views for name in recipe.views[view].fields}
@@ -115,7 +115,7 @@ def fit(
     [(members, held)] = fitted
     ensemble, thresholds = recipe.fuse(members, held, seed), (0.0,) * len(data.classes)
     if data.categories.multi_label:
-        thresholds = tune_thresholds(probabilities(ensemble.fuse(held.opinions()), True), held.targets)
+        thresholds = tune_thresholds(probabilities(ensemble.fuse(held.member_scores()), True), held.targets)
     tick()
     return Model(
         name="model",

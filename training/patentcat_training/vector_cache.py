@@ -12,17 +12,17 @@ import platformdirs
 
 from patentcat.arrays import Floats
 from patentcat.errors import PatentcatError
-from patentcat.views.transformer import Transformer
+from patentcat.views.transformer import SentenceEncoder
 
 _SAVED_EVERY = 500
 _encoding = threading.Lock()  # Folds run side by side and want the same texts.
 
 
-def cached_vectors(transformer: Transformer, texts: Sequence[str], tokens: int) -> Floats:
+def cached_vectors(encoder: SentenceEncoder, texts: Sequence[str], tokens: int) -> Floats:
     folder = platformdirs.user_cache_path("patentcat") / "vectors"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     keys = [hashlib.sha256(text.encode(errors="replace")).digest() for text in texts]
-    path = folder / f"{transformer.checksum[:16]}-{tokens}.sqlite"
+    path = folder / f"{encoder.checksum[:16]}-{tokens}.sqlite"
     with _encoding, _connect(path) as cache:
         cache.execute("create table if not exists vectors (key blob primary key, vector blob)")
         found = {
@@ -31,11 +31,11 @@ def cached_vectors(transformer: Transformer, texts: Sequence[str], tokens: int) 
         missing = list({key: text for key, text in zip(keys, texts, strict=True) if key not in found}.items())
         for start in range(0, len(missing), _SAVED_EVERY):
             new_keys, new_texts = zip(*missing[start : start + _SAVED_EVERY], strict=True)
-            new = dict(zip(new_keys, map(bytes, transformer.encode(new_texts, tokens)), strict=True))
+            new = dict(zip(new_keys, map(bytes, encoder.encode(new_texts, tokens)), strict=True))
             with cache:
                 cache.executemany("insert or ignore into vectors values (?, ?)", new.items())
             found |= new
-    return np.frombuffer(b"".join(found[key] for key in keys), np.float32).reshape(-1, transformer.width)
+    return np.frombuffer(b"".join(found[key] for key in keys), np.float32).reshape(-1, encoder.width)
 
 
 @contextmanager

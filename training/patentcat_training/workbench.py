@@ -14,9 +14,9 @@ from patentcat.patent import Patent
 from patentcat.taxonomy.prototypes import Costs, EditDistances
 from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
 from patentcat.taxonomy.trees import CodeTrees
-from patentcat.views.base import FIELD_BITS, Backend, Batch, Features, View
+from patentcat.views.base import FIELD_BITS, Backend, FeatureBatch, Features, View
 from patentcat.views.distances import Distances
-from patentcat.views.transformer import Transformer
+from patentcat.views.transformer import SentenceEncoder
 from patentcat_training.dataset import Dataset
 from patentcat_training.search.distances import Tables
 from patentcat_training.vector_cache import cached_vectors
@@ -25,7 +25,7 @@ ALL_FIELDS = sum(FIELD_BITS.values())
 
 
 class ViewSpec(Protocol):
-    def fit(self, bench: "Workbench", key: str) -> View | None:
+    def fit(self, context: "TrainingContext", key: str) -> View | None:
         """None where the patents have nothing for this view to read."""
 
 
@@ -35,20 +35,20 @@ class CachedBackend(Backend):
     def __init__(self, tables: Tables | None = None) -> None:
         self.tables = tables or {}
 
-    def distances(self, batch: Batch, view: Distances) -> Floats:
+    def distances(self, batch: FeatureBatch, view: Distances) -> Floats:
         if table := self.tables.get((view.fields, view.costs)):
             return table.between(batch.codes(view.fields), (prototype.codes for prototype in view.prototypes))
         return super().distances(batch, view)
 
-    def encode(self, transformer: Transformer, texts: Sequence[str], tokens: int) -> Floats:
-        return cached_vectors(transformer, texts, tokens)
+    def encode(self, encoder: SentenceEncoder, texts: Sequence[str], tokens: int) -> Floats:
+        return cached_vectors(encoder, texts, tokens)
 
 
 CACHED = CachedBackend()
 
 
 @dataclass
-class Workbench:
+class TrainingContext:
     data: Dataset
     trees: CodeTrees
     named_views: Mapping[str, ViewSpec]
@@ -62,22 +62,22 @@ class Workbench:
     backend: CachedBackend = CACHED
     key_suffix: str = ""
     """Added to its views' keys. Features are cached by key, and each fold of a search has other views."""
-    _kept: dict[Hashable, Any] = field(default_factory=dict)
+    _cache: dict[Hashable, Any] = field(default_factory=dict)
 
     @cached_property
-    def whole(self) -> Batch:
-        return Batch(self.data.patents, self.trees, self.backend)
+    def whole(self) -> FeatureBatch:
+        return FeatureBatch(self.data.patents, self.trees, self.backend)
 
     @cached_property
     def rows(self) -> Ints:
         return np.arange(len(self.data))
 
     def targets(self, *, soft: bool = False) -> Floats:
-        return self.whole.once(("targets", soft), lambda: self.data.targets(soft=soft))
+        return self.whole.cached(("targets", soft), lambda: self.data.targets(soft=soft))
 
     def view(self, spec: ViewSpec) -> View | None:
         key = hashlib.sha256(repr(spec).encode()).hexdigest()[:12] + self.key_suffix
-        return self.whole.once(("view", key), lambda: spec.fit(self, key))
+        return self.whole.cached(("view", key), lambda: spec.fit(self, key))
 
     def distances(self, codes: Sequence[tuple[str, ...]], fields: tuple[str, ...], costs: Costs) -> Floats:
         """Between some patents' codes in `fields`, each to each."""
@@ -86,7 +86,7 @@ class Workbench:
         paths = self.trees.paths(codes)
         return EditDistances(paths, costs)(paths)
 
-    def batch(self, rows: Ints, pattern: int = ALL_FIELDS) -> Batch:
+    def batch(self, rows: Ints, pattern: int = ALL_FIELDS) -> FeatureBatch:
         """Some of the patents, as if they had only the fields in `pattern`."""
         patents, present = [self.data.patents[row] for row in rows.tolist()], self.whole.present[rows] & pattern
         return self.whole.derived(patents, present, lambda view: self.features(view, rows, pattern))
@@ -94,25 +94,25 @@ class Workbench:
     def features(self, view: View, rows: Ints, pattern: int) -> Features:
         hidden = view.pattern & ~pattern & self._filled
         key = (view.key, rows.tobytes(), hidden)
-        if key not in self._kept:
+        if key not in self._cache:
             if hidden:
-                self._kept[key] = view.features(self._without(hidden, rows))
+                self._cache[key] = view.features(self._without(hidden, rows))
             else:
                 matrix, known = self.whole.features(view)
-                self._kept[key] = Features(take(matrix, rows), known[rows])
-        features: Features = self._kept[key]
+                self._cache[key] = Features(take(matrix, rows), known[rows])
+        features: Features = self._cache[key]
         return features
 
     @cached_property
     def _filled(self) -> int:
         return int(np.bitwise_or.reduce(self.whole.present))
 
-    def _without(self, hidden: int, rows: Ints) -> Batch:
-        def blanked() -> Batch:
+    def _without(self, hidden: int, rows: Ints) -> FeatureBatch:
+        def blanked() -> FeatureBatch:
             columns = list(zip(*(self.data.patents[row] for row in rows.tolist()), strict=True))
             for at, name in enumerate(Patent._fields):
                 if FIELD_BITS.get(name, 0) & hidden:
                     columns[at] = (Patent._field_defaults[name],) * len(rows)
-            return Batch(list(map(Patent, *columns)), self.trees, CACHED)
+            return FeatureBatch(list(map(Patent, *columns)), self.trees, CACHED)
 
-        return self.whole.once(("without", hidden, rows.tobytes()), blanked)
+        return self.whole.cached(("without", hidden, rows.tobytes()), blanked)

@@ -1,4 +1,4 @@
-"""Fusions turn the scores of an ensemble's members into its own logits."""
+"""Fusions turn the scores of an ensemble's members into logits."""
 
 from typing import Annotated
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from patentcat.arrays import Bools, Floats, Ints
 from patentcat.jit import kernel
-from patentcat.part import Part, Stored
+from patentcat.part import Component, Stored
 
 
-class Opinions(NamedTuple):
+class MemberScores(NamedTuple):
     """What an ensemble's members make of a batch."""
 
     scores: Floats
@@ -42,7 +42,7 @@ def _probabilities(logits: Floats, multi_label: bool) -> Floats:
     return out
 
 
-class Calibration(Part):
+class Calibration(Component):
     """Each member's scores as logits, by a scale and a bias that were fitted for the fields at hand."""
 
     cases: Stored
@@ -52,8 +52,8 @@ class Calibration(Part):
     biases: Stored
     """[member, case, class]"""
 
-    def logits(self, opinions: Opinions) -> Floats:
-        return _calibrated(opinions.scores, opinions.patterns, self.cases, self.scales, self.biases)
+    def logits(self, member_scores: MemberScores) -> Floats:
+        return _calibrated(member_scores.scores, member_scores.patterns, self.cases, self.scales, self.biases)
 
 
 @kernel

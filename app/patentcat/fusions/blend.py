@@ -5,13 +5,13 @@ from typing import Literal
 import numpy as np
 
 from patentcat.arrays import Bools, Floats, Ints
-from patentcat.fusions.base import Calibration, Opinions
+from patentcat.fusions.base import Calibration, MemberScores
 from patentcat.jit import kernel
-from patentcat.part import Part, Stored
+from patentcat.part import Component, Stored
 
 
-class Blend(Part):
-    """A weighted sum of scores. Each pattern of fields has its own weights, so it is calibrated by itself."""
+class Blend(Component):
+    """A weighted sum of scores. Each pattern of fields has separate weights, so it is calibrated by itself."""
 
     kind: Literal["blend"] = "blend"
     cases: Stored
@@ -22,8 +22,8 @@ class Blend(Part):
     neutral: Stored
     """[member, class]: the mean scores, which stand in for a member that abstains."""
 
-    def logits(self, opinions: Opinions, calibration: Calibration) -> Floats:
-        return _blended(*opinions, self.cases, self.weights, self.biases, self.neutral)
+    def logits(self, member_scores: MemberScores, calibration: Calibration) -> Floats:
+        return _blended(*member_scores, self.cases, self.weights, self.biases, self.neutral)
 
 
 @kernel

@@ -3,14 +3,14 @@
 from abc import abstractmethod
 
 from patentcat.arrays import Bools, Floats
-from patentcat.fusions.base import Calibration, Opinions, probabilities
-from patentcat.part import Part, Stored
+from patentcat.fusions.base import Calibration, MemberScores, probabilities
+from patentcat.part import Component, Stored
 
 LEAST = 1e-9
 """Probabilities are kept this far from 0 and 1, so that no member has a veto of infinite weight."""
 
 
-class Temperature(Part):
+class Temperature(Component):
     """Makes a fusion's evidence into honest logits. It never changes the order of a patent's classes."""
 
     cases: Stored
@@ -20,7 +20,7 @@ class Temperature(Part):
     """[case]. They matter only in a multi-label model."""
 
 
-class Tempered(Part):
+class Tempered(Component):
     """A product of probabilities is too sure, and a mean too shy, so each pattern of fields has a temperature."""
 
     multi_label: bool
@@ -31,19 +31,19 @@ class Tempered(Part):
     def evidence(self, beliefs: Floats, known: Bools) -> Floats:
         """[patent, class], from `beliefs` [member, patent, class]. Some member knows each patent."""
 
-    def logits(self, opinions: Opinions, calibration: Calibration) -> Floats:
-        evidence = self.evidence(*beliefs_of(opinions, calibration, self.multi_label))
+    def logits(self, member_scores: MemberScores, calibration: Calibration) -> Floats:
+        evidence = self.evidence(*calibrated(member_scores, calibration, self.multi_label))
         if self.temperature is None:
             return evidence
-        cases = self.temperature.cases[opinions.patterns, None]
+        cases = self.temperature.cases[member_scores.patterns, None]
         logits: Floats = evidence * self.temperature.scales[cases] + self.temperature.shifts[cases]
         return logits
 
 
-def beliefs_of(opinions: Opinions, calibration: Calibration, multi_label: bool) -> tuple[Floats, Bools]:
+def calibrated(member_scores: MemberScores, calibration: Calibration, multi_label: bool) -> tuple[Floats, Bools]:
     """The members' probabilities, and whose count. Where all abstain all count: that result is thrown away."""
-    beliefs = probabilities(calibration.logits(opinions), multi_label).clip(LEAST, 1 - LEAST)
-    return beliefs, opinions.known | ~opinions.known.any(axis=0)
+    beliefs = probabilities(calibration.logits(member_scores), multi_label).clip(LEAST, 1 - LEAST)
+    return beliefs, member_scores.known | ~member_scores.known.any(axis=0)
 
 
 def weighted_mean(values: Floats, weights: Floats | Bools) -> Floats:

@@ -7,10 +7,10 @@ import numpy as np
 from patentcat.arrays import Floats, Ints
 from patentcat.jit import kernel
 from patentcat.matrix import Matrix, Rows
-from patentcat.part import Part, Stored
+from patentcat.part import Component, Stored
 
 
-class Examples(Part):
+class Examples(Component):
     values: Stored
     """[feature, example] where the features are dense. Otherwise the values of one feature after another."""
     owners: Stored | None

@@ -8,13 +8,13 @@ import numpy as np
 from patentcat.arrays import Floats
 from patentcat.heads.examples import Examples
 from patentcat.matrix import Matrix
-from patentcat.part import Part, Stored
+from patentcat.part import Component, Stored
 
 _SLOPE = 3
 """The log-odds of a pair's contest at the margin. Calibration rescales the result, so only its order matters."""
 
 
-class Kernel(Part):
+class Svm(Component):
     """A machine for each pair of classes or, in a multi-label model, for each class against the rest."""
 
     kind: Literal["kernel"] = "kernel"
@@ -29,11 +29,11 @@ class Kernel(Part):
 
     def margins(self, features: Matrix) -> Floats:
         """[patent, class, other class], or [patent, class]: positive in favour of the class."""
-        likeness = np.exp(-self.gamma * self.vectors.squared_distances(features))
+        similarity = np.exp(-self.gamma * self.vectors.squared_distances(features))
         if self.class_starts is None:
-            margins: Floats = likeness @ self.weights + self.bias
+            margins: Floats = similarity @ self.weights + self.bias
         else:
-            pulls = np.stack([likeness[:, a:b] @ self.weights[a:b] for a, b in pairwise(self.class_starts)], axis=1)
+            pulls = np.stack([similarity[:, a:b] @ self.weights[a:b] for a, b in pairwise(self.class_starts)], axis=1)
             margins = pulls - pulls.transpose(0, 2, 1) + self.bias
         return margins
 

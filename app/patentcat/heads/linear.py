@@ -8,14 +8,14 @@ from patentcat.arrays import Floats, Ints
 from patentcat.jit import kernel
 from patentcat.lanes import add, loader, store, times
 from patentcat.matrix import Matrix, as_rows
-from patentcat.part import Part, Stored
+from patentcat.part import Component, Stored
 
 LANES = 16
 _load = loader(LANES, stride=1)
 _NO_FOCUS = np.frombuffer(b"", np.float32)
 
 
-class Linear(Part):
+class Linear(Component):
     kind: Literal["linear"] = "linear"
     weights: Stored
     """[feature, class], flat, then `LANES` zeros so that a vector can be read from any place."""

@@ -8,10 +8,10 @@ from patentcat.arrays import Floats
 from patentcat.heads.examples import Examples
 from patentcat.heads.linear import bent
 from patentcat.matrix import Matrix
-from patentcat.part import Part, Stored
+from patentcat.part import Component, Stored
 
 
-class Neighbours(Part):
+class Neighbours(Component):
     kind: Literal["neighbours"] = "neighbours"
     examples: Examples
     targets: Stored

@@ -7,10 +7,10 @@ import numpy as np
 from patentcat.arrays import Floats
 from patentcat.heads.linear import Linear
 from patentcat.matrix import Matrix
-from patentcat.part import Part, Stored
+from patentcat.part import Component, Stored
 
 
-class Network(Part):
+class Network(Component):
     kind: Literal["network"] = "network"
     first: Linear
     weights: tuple[Stored, ...]

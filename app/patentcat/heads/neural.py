@@ -1,6 +1,5 @@
 """A neural network over a sequence of tokens, kept as an ONNX graph and run without torch."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, Literal
@@ -8,13 +7,13 @@ from typing import Any, Literal
 import numpy as np
 
 from patentcat.arrays import Floats
-from patentcat.cores import cores
 from patentcat.errors import BundleError, require
 from patentcat.matrix import Matrix, as_rows
-from patentcat.part import Part, Stored
+from patentcat.onnx_session import open_session, run_each
+from patentcat.part import Component, Stored
 
 
-class Neural(Part):
+class Neural(Component):
     kind: Literal["neural"] = "neural"
     graph: Stored
     """ONNX bytes, weights included: `tokens` [1, length] to logits [1, class]."""
@@ -23,21 +22,15 @@ class Neural(Part):
     @cached_property
     def _session(self) -> Any:
         require("deep-serve", "onnx", "onnxruntime")
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
-        # Otherwise the runtime guesses the format, and could read the bytes in another way than the check did.
-        options.add_session_config_entry("session.load_model_format", "ONNX")
         graph = self.graph.tobytes()
         try:
             _check(graph)
-            return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+            return open_session(graph)
         except Exception as error:  # The errors of protobuf and of the runtime share no other base.
             raise BundleError(f"A neural network in this bundle is refused: {error}") from None
 
     def scores(self, features: Matrix) -> Floats:
-        """A text at a time, so there is no padding and no neighbour to change a result. Equal texts run once."""
+        """Equal texts run once."""
         _, columns, starts, _ = as_rows(features)
         session, tokens = self._session, columns.astype(np.int64)
         texts = [tokens[begin:end].tobytes() for begin, end in pairwise(starts.tolist())]
@@ -46,8 +39,7 @@ class Neural(Part):
         def logits(text: bytes) -> Any:
             return session.run(None, {"tokens": np.frombuffer(text, np.int64)[None]})[0][0]
 
-        with ThreadPoolExecutor(cores()) as threads:
-            found = dict(zip(distinct, (threads.map if len(distinct) > 1 else map)(logits, distinct), strict=True))
+        found = dict(zip(distinct, run_each(logits, distinct), strict=True))
         found[b""] = np.zeros(self.classes)
         return np.array([found[text] for text in texts], np.float32).reshape(-1, self.classes)
 

@@ -53,11 +53,11 @@ def in_order(job: Callable[..., R], tasks: Iterator[tuple[Any, ...]], workers: i
 
 def _pickled(value: object) -> bytes:
     """For another process. A model's parts go as their fields alone, without the tables that they have built."""
-    from patentcat.part import Part
+    from patentcat.part import Component
 
     class Pickler(pickle.Pickler):
         def reducer_override(self, item: object) -> Any:
-            if not isinstance(item, Part):
+            if not isinstance(item, Component):
                 return NotImplemented
             kind = type(item)
             return partial(kind.model_construct, **{name: getattr(item, name) for name in kind.model_fields}), ()

@@ -11,10 +11,10 @@ import numpy as np
 from patentcat.arrays import Bools, Floats, Ints, Ragged
 from patentcat.matrix import Matrix
 from patentcat.memory import reuse_memory
-from patentcat.part import Part
+from patentcat.part import Component
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.taxonomy.trees import CodeTrees
-from patentcat.views.transformer import Transformer
+from patentcat.views.transformer import SentenceEncoder
 from patentcat.views.words import Words, normalise, scan
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Features(NamedTuple):
     """False where the view recognised nothing in the patent. That row of the matrix is zero."""
 
 
-class View(Part):
+class View(Component):
     key: str
     """Equal for views of one model that give equal features."""
     fields: tuple[FieldName, ...]
@@ -56,7 +56,7 @@ class View(Part):
         return pattern_of(self.fields)
 
     @abstractmethod
-    def features(self, batch: "Batch") -> Features: ...
+    def features(self, batch: "FeatureBatch") -> Features: ...
 
     def warm_up(self) -> None:
         """Compile what only rare patents need."""
@@ -65,42 +65,42 @@ class View(Part):
 class Backend:
     """Computes the two slow kinds of feature. Training has one that looks them up instead."""
 
-    def distances(self, batch: "Batch", view: "Distances") -> Floats:
+    def distances(self, batch: "FeatureBatch", view: "Distances") -> Floats:
         return view.edit_distances(batch.paths(view.fields))
 
-    def encode(self, transformer: Transformer, texts: Sequence[str], tokens: int) -> Floats:
-        return transformer.encode(texts, tokens)
+    def encode(self, encoder: SentenceEncoder, texts: Sequence[str], tokens: int) -> Floats:
+        return encoder.encode(texts, tokens)
 
 
 DIRECT = Backend()
 
 
-class Batch:
+class FeatureBatch:
     """Patents, with a cache of their tokens and features."""
 
     def __init__(self, patents: Sequence[Patent], trees: CodeTrees, backend: Backend = DIRECT) -> None:
         reuse_memory()
         self.patents, self.trees, self.backend = patents, trees, backend
         self._source: Callable[[View], Features] | None = None
-        self._kept: dict[Hashable, Any] = {}
+        self._cache: dict[Hashable, Any] = {}
 
-    def derived(self, patents: Sequence[Patent], present: Ints, source: Callable[[View], Features]) -> "Batch":
+    def derived(self, patents: Sequence[Patent], present: Ints, source: Callable[[View], Features]) -> "FeatureBatch":
         """Patents made from these, taken to have the fields `present`, whose features `source` gives."""
-        batch = Batch(patents, self.trees, self.backend)
+        batch = FeatureBatch(patents, self.trees, self.backend)
         batch.present, batch._source = present, source
         return batch
 
     def __len__(self) -> int:
         return len(self.patents)
 
-    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
-        if key not in self._kept:
-            self._kept[key] = compute()
-        value: T = self._kept[key]
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self._cache:
+            self._cache[key] = compute()
+        value: T = self._cache[key]
         return value
 
     def features(self, view: View) -> Features:
-        found: Features = self._kept.get(view.key) or self._kept.setdefault(
+        found: Features = self._cache.get(view.key) or self._cache.setdefault(
             view.key, self._source(view) if self._source else view.features(self)
         )
         return found
@@ -124,7 +124,7 @@ class Batch:
         return [patent.cpc * cpc + patent.ipc * ipc for patent in self.patents]
 
     def paths(self, fields: tuple[str, ...]) -> Ragged:
-        return self.once(("paths", fields), lambda: self.trees.paths(self.codes(fields)))
+        return self.cached(("paths", fields), lambda: self.trees.paths(self.codes(fields)))
 
     def texts(self, fields: Sequence[str]) -> list[str]:
         """The fields' text, a line each. The text of a field of codes is their titles in the scheme."""
@@ -138,10 +138,10 @@ class Batch:
             # No language's words average 20 characters, so the cut only spares reading what is past the limit.
             return scan([normalise(text[: 20 * limit]) for text in self.texts(fields)], limit)
 
-        return self.once(("words", fields, limit), compute)
+        return self.cached(("words", fields, limit), compute)
 
     def distances(self, view: "Distances") -> Floats:
         return self.backend.distances(self, view)
 
-    def encode(self, transformer: Transformer, fields: tuple[str, ...], tokens: int) -> Floats:
-        return self.backend.encode(transformer, [text.strip() for text in self.texts(fields)], tokens)
+    def encode(self, encoder: SentenceEncoder, fields: tuple[str, ...], tokens: int) -> Floats:
+        return self.backend.encode(encoder, [text.strip() for text in self.texts(fields)], tokens)

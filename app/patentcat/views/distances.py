@@ -7,13 +7,13 @@ import numpy as np
 
 from patentcat.arrays import Bools, Floats, Ints, Ragged
 from patentcat.jit import kernel
-from patentcat.part import Part, Stored
+from patentcat.part import Component, Stored
 from patentcat.taxonomy.prototypes import Costs, EditDistances
 from patentcat.taxonomy.trees import LEVEL_BITS, SUBCLASS
-from patentcat.views.base import Batch, Features, View
+from patentcat.views.base import FeatureBatch, Features, View
 
 
-class Prototype(Part):
+class Prototype(Component):
     id: str | None
     labels: tuple[str, ...]
     codes: tuple[str, ...]
@@ -37,7 +37,7 @@ class Distances(View):
     def warm_up(self) -> None:
         self.edit_distances.warm_up()
 
-    def features(self, batch: Batch) -> Features:
+    def features(self, batch: FeatureBatch) -> Features:
         paths = batch.paths(self.fields)
         known = _has_any(*paths, self.subclasses)
         if self.whitening is None:
@@ -68,13 +68,13 @@ def _overlaps(distances: Floats, sizes: Floats, prototype_sizes: Floats) -> Floa
 
 
 @kernel
-def _mapped(likeness: Floats, whitening: Floats) -> Floats:
+def _mapped(similarity: Floats, whitening: Floats) -> Floats:
     """Not BLAS, which sums in an order that depends on the batch, so that neighbours would change a result."""
-    out = np.zeros((len(likeness), whitening.shape[1]), np.float32)
+    out = np.zeros((len(similarity), whitening.shape[1]), np.float32)
     for row in range(len(out)):
         vector = out[row]
         for at in range(len(whitening)):
-            value = likeness[row, at]
+            value = similarity[row, at]
             for column in range(len(vector)):
                 vector[column] += value * whitening[at, column]
         vector /= np.float32(np.sqrt((vector * vector).sum() + 1e-3))

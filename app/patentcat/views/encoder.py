@@ -8,8 +8,8 @@ import numpy as np
 from patentcat.errors import BundleError
 from patentcat.part import Stored
 from patentcat.settings import Settings
-from patentcat.views.base import Batch, Features, View
-from patentcat.views.transformer import Transformer, load_transformer
+from patentcat.views.base import FeatureBatch, Features, View
+from patentcat.views.transformer import SentenceEncoder, load_encoder
 
 
 class Encoder(View):
@@ -26,18 +26,18 @@ class Encoder(View):
     """Taken from each vector: what the patents of one field share says nothing about their classes."""
 
     @cached_property
-    def transformer(self) -> Transformer:
+    def encoder(self) -> SentenceEncoder:
         source = str(Settings.read().encoder_folder or self.source)
-        transformer = load_transformer(source, self.revision, self.edition)
-        if transformer.checksum != self.checksum:
+        encoder = load_encoder(source, self.revision, self.edition)
+        if encoder.checksum != self.checksum:
             raise BundleError(
                 f"The encoder at {source} is not the one this model was trained with ({self.source})."
                 " Set PATENTCAT_ENCODER_FOLDER to a copy of that one, or retrain."
             )
-        return transformer
+        return encoder
 
-    def features(self, batch: Batch) -> Features:
-        vectors = batch.encode(self.transformer, self.fields, self.tokens)
+    def features(self, batch: FeatureBatch) -> Features:
+        vectors = batch.encode(self.encoder, self.fields, self.tokens)
         known = np.count_nonzero(vectors, axis=1) > 0
         vectors = vectors - self.centre
         vectors *= known[:, None] / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)

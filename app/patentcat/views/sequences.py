@@ -10,7 +10,7 @@ from patentcat.arrays import Bools, Ints, Ragged, starts_of
 from patentcat.errors import require
 from patentcat.matrix import Rows
 from patentcat.part import Stored
-from patentcat.views.base import Batch, Features, View
+from patentcat.views.base import FeatureBatch, Features, View
 from patentcat.views.tokenizer import read_tokenizer
 
 
@@ -28,7 +28,7 @@ class _Sequence(View):
     least_known: float
     """The share of words that must be known, or the text is taken to be foreign. -1: any text will do."""
 
-    def _known_words(self, batch: Batch) -> tuple[Ragged, Bools]:
+    def _known_words(self, batch: FeatureBatch) -> tuple[Ragged, Bools]:
         """The places in the vocabulary of each text's known words, and whether it has enough of them."""
         words = batch.words(self.fields, self.limit)
         places = np.searchsorted(self.vocabulary, words.keys).clip(max=len(self.vocabulary) - 1)
@@ -44,7 +44,7 @@ class WordSequence(_Sequence):
     vectors: str | None
     """The file of word vectors that training starts from. Classifying does not read it."""
 
-    def features(self, batch: Batch) -> Features:
+    def features(self, batch: FeatureBatch) -> Features:
         words, known = self._known_words(batch)
         return Features(_tokens(self, *words, len(self.vocabulary)), known)
 
@@ -65,7 +65,7 @@ class PieceSequence(_Sequence):
     def warm_up(self) -> None:
         self._tokenizer.encode("patent")
 
-    def features(self, batch: Batch) -> Features:
+    def features(self, batch: FeatureBatch) -> Features:
         _, known = self._known_words(batch)
         rows: list[list[int]] = [
             self._tokenizer.encode(text.strip()[: 20 * self.limit].encode(errors="replace").decode()).ids if use else []

@@ -8,29 +8,29 @@ import numpy as np
 from patentcat.arrays import Bools, Floats, Ints, Ragged
 from patentcat.jit import kernel
 from patentcat.matrix import Rows
-from patentcat.part import Part, Stored
+from patentcat.part import Component, Stored
 from patentcat.taxonomy.trees import LEVEL_BITS, SUBCLASS, ancestors
-from patentcat.views.base import Batch, Features, View
+from patentcat.views.base import FeatureBatch, Features, View
 from patentcat.views.words import terms
 
 _NORMS = {"none": 0, "l1": 1, "l2": 2}
 _SUBLINEAR = np.append(0, 1 + np.log(np.arange(1, 256))).astype(np.float32)
 
 
-class TextTerms(Part):
+class TextTerms(Component):
     kind: Literal["text"] = "text"
     runs: tuple[int, int]
     characters: int
     limit: int
 
-    def keys(self, batch: Batch, fields: tuple[str, ...]) -> Ragged:
+    def keys(self, batch: FeatureBatch, fields: tuple[str, ...]) -> Ragged:
         return terms(batch.words(fields, self.limit), self.runs, self.characters)
 
 
-class CodeTerms(Part):
+class CodeTerms(Component):
     kind: Literal["codes"] = "codes"
 
-    def keys(self, batch: Batch, fields: tuple[str, ...]) -> Ragged:
+    def keys(self, batch: FeatureBatch, fields: tuple[str, ...]) -> Ragged:
         return Ragged(*ancestors(*batch.paths(fields)))
 
 
@@ -51,7 +51,7 @@ class Terms(View):
         """In the narrowest type that will do, since looking terms up waits mostly on the processor's cache."""
         return _hash_table(self.vocabulary).astype(np.int16 if len(self.vocabulary) <= 1 << 15 else np.int32)
 
-    def features(self, batch: Batch) -> Features:
+    def features(self, batch: FeatureBatch) -> Features:
         values, columns, starts, known = _tfidf(
             *self.source.keys(batch, self.fields),
             self.vocabulary,

@@ -3,15 +3,14 @@
 import hashlib
 import re
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from patentcat.arrays import Floats
-from patentcat.cores import cores
 from patentcat.errors import InputError, require
+from patentcat.onnx_session import open_session, run_each
 from patentcat.views import encoder_files as files
 from patentcat.views.tokenizer import read_tokenizer
 
@@ -28,12 +27,10 @@ _LEAST_BYTES_PER_TOKEN = 3.2
 """A tokenizer cuts a language it knows into pieces of 4 to 6 bytes, and others, or nonsense, into 3 or fewer."""
 
 
-class Transformer:
+class SentenceEncoder:
     def __init__(self, source: str, revision: str | None, edition: int = 2) -> None:
         """For `edition`, see `Encoder`."""
         require("encoder", "onnxruntime", "tokenizers", "huggingface_hub")
-        import onnxruntime
-
         folder = Path(source) if Path(source).is_dir() else files.fetch(source, revision)
         tokens, graph = folder / files.TOKENIZER, files.find_graph(folder)
         if not (tokens.is_file() and graph):
@@ -53,10 +50,7 @@ class Transformer:
         self.revision = None if Path(source).is_dir() else folder.name
         self.checksum = _checksum([tokens, graph, *weights], mark)
         self._tokenizer = cache(partial(read_tokenizer, tokens.read_bytes()))
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4  # Its errors are raised as well.
-        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(graph)
         self._inputs = [given.name for given in self._session.get_inputs()]
         self.width = len(self._vector(self._tokenizer(None).encode("patent").ids))
 
@@ -75,9 +69,7 @@ class Transformer:
                 return np.zeros(self.width, np.float32)
             return self._vector(cut.encode(text).ids)
 
-        # A text at a time: a quantised graph scales by the whole batch, so neighbours would change a result.
-        with ThreadPoolExecutor(cores()) as threads:
-            return np.array(list(threads.map(one, texts)), np.float32).reshape(-1, self.width)
+        return np.array(run_each(one, texts), np.float32).reshape(-1, self.width)
 
     def _vector(self, pieces: Sequence[int]) -> Floats:
         ids = np.array([pieces], np.int64)
@@ -94,7 +86,7 @@ class Transformer:
         return vector / np.linalg.norm(vector)
 
 
-load_transformer = lru_cache(maxsize=4)(Transformer)
+load_encoder = lru_cache(maxsize=4)(SentenceEncoder)
 
 
 def _checksum(paths: list[Path], mark: str) -> str:

@@ -8,7 +8,7 @@ _MOST_READ, _MOST_WRITTEN = 4096, 220
 
 class Generator:
     def __init__(self, source: str, prompt: str | None = None) -> None:
-        """Without a prompt, the model's own is used, such as T5's "summarize: "."""
+        """Without a prompt, the model's default is used, such as T5's "summarize: "."""
         self._tokenizer, self._model = load_tokenizer(source), load("AutoModelForSeq2SeqLM", source)
         self._longest = min(longest_input(source), _MOST_READ)
         defaults = (getattr(self._model.config, "task_specific_params", None) or {}).get("summarization", {})

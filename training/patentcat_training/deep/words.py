@@ -44,7 +44,7 @@ class WordNetwork(Network):
         if spec.network == "cnn":
             layers = [nn.Conv1d(vectors.shape[1], spec.units, spec.window, padding=spec.window // 2)]
         else:
-            # A layer for each direction: torch's own needs packed sequences to skip padding, which are slow.
+            # A layer for each direction: a bidirectional one needs slow packed sequences to skip padding.
             layer = nn.LSTM if self._operator == "LSTM" else nn.GRU
             layers = [layer(vectors.shape[1], spec.units, batch_first=True) for _ in range(1 + ("bi-" in spec.network))]
         self.layers = nn.ModuleList(layers)
@@ -71,7 +71,7 @@ class WordNetwork(Network):
         return torch.from_numpy(self._vectors).index_copy(0, torch.from_numpy(self._seen), self.embedding.detach())
 
     def _drop(self, values: Tensor, shape: tuple[int, ...]) -> Tensor:
-        """Dropout by the network's own generator, so that other threads cannot change what it draws."""
+        """Dropout by the network's private generator, so that other threads cannot change what it draws."""
         if not self.training:
             return values
         return values * ((torch.rand(shape, generator=self._generator) >= self._dropout) / (1 - self._dropout))

@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
 
     score: float
     members: dict[str, float]
-    own_classes: dict[str, float]
+    on_its_classes: dict[str, float]
     """For the members of a partition by frequency: the score on the patents of the classes that each was shown."""
     calibration_error: float
 

@@ -6,7 +6,7 @@ from patentcat.patent import TEXT_FIELDS
 from patentcat_training.experiments import framework
 from patentcat_training.experiments.framework import COUNTS, HORIZONTAL, SINGLE, SOLE, Findings, Outcome
 from patentcat_training.experiments.study import Study, percent, points, scoring
-from patentcat_training.report.page import Cell, Figure, Share, Table
+from patentcat_training.report.page import Cell, Figure, ReportTable, Share
 from patentcat_training.report.plot import Plot
 from patentcat_training.train import FOLDS
 
@@ -43,8 +43,8 @@ def framework_study(found: Findings, base: str = "ridge") -> Study:
         rows = [_row(name, outcome, single) for (table, name), outcome in found.outcomes.items() if table == group]
         note = "In brackets: on the patents of the member's own classes." * (group == framework.FREQUENCY)
         if rows:
-            study.tables[file] = Table(title, [*_HEADER, "calibration error"], rows, note)
-    study.details["members"] = Table(
+            study.tables[file] = ReportTable(title, [*_HEADER, "calibration error"], rows, note)
+    study.details["members"] = ReportTable(
         "Every member",
         ["table", "design", "member", "score", "on its own classes"],
         [
@@ -81,7 +81,7 @@ def _short(member: str, design: str) -> str:
 
 
 def _on_its_classes(member: str, outcome: Outcome) -> str:
-    return percent(outcome.own_classes[member]) if member in outcome.own_classes else ""
+    return percent(outcome.on_its_classes[member]) if member in outcome.on_its_classes else ""
 
 
 def _gain_plot(found: Findings) -> Plot:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from patentcat.tables.writers import Column, whole_file, write_table
 from patentcat_training.dataset import Dataset
-from patentcat_training.report.page import Cell, Figure, Heat, Share, Table, write_page
+from patentcat_training.report.page import Cell, Figure, Heat, ReportTable, Share, write_page
 from patentcat_training.report.plot import Plot
 
 PAGE = "report.html"
@@ -16,9 +16,9 @@ PAGE = "report.html"
 class Study:
     title: str
     lead: str
-    tables: dict[str, Table] = field(default_factory=dict)
+    tables: dict[str, ReportTable] = field(default_factory=dict)
     """By the name of the CSV file."""
-    details: dict[str, Table] = field(default_factory=dict)
+    details: dict[str, ReportTable] = field(default_factory=dict)
     """Tables that are too long for the page."""
     plots: list[Plot] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
@@ -33,11 +33,11 @@ class Study:
         for name, text in self.recipes.items():
             with whole_file(folder / f"{name}.toml") as stream:
                 stream.write(text.encode())
-        blocks: list[Table | Plot] = [*self.tables.values(), *self.plots]
+        blocks: list[ReportTable | Plot] = [*self.tables.values(), *self.plots]
         write_page(folder / PAGE, self.title, blocks, lead=self.lead, figures=self.figures, warnings=self.warnings)
 
 
-def as_text(table: Table) -> list[list[str]]:
+def as_text(table: ReportTable) -> list[list[str]]:
     return [[_text(cell) for cell in row] for row in table.rows]
 
 

@@ -15,7 +15,7 @@ from patentcat.arrays import Bools, Floats
 from patentcat.errors import InputError
 from patentcat.fusions.base import Calibration
 from patentcat.fusions.tempered import Tempered
-from patentcat.learners import Learner, consult
+from patentcat.learners import Learner, score_members
 from patentcat.taxonomy.scheme import Scheme
 from patentcat_training.dataset import Dataset
 from patentcat_training.experiments.sample import LEAST_PATENTS, check_size
@@ -108,8 +108,8 @@ def _base_learners(trials: Trials, tests: Trials, search: Search, stages: Stages
     ranked: dict[str, list[Base]] = {}
     for (name, (setting, score)), [whole] in zip(chosen.items(), fitted, strict=True):
         if whole:
-            [feature], opinions = setting.views, consult([whole], tests.whole)
-            tested = _score(tests, setting.views, opinions.scores[0], opinions.known[0])
+            [feature], member_scores = setting.views, score_members([whole], tests.whole)
+            tested = _score(tests, setting.views, member_scores.scores[0], member_scores.known[0])
             base = Base(name, feature, setting, tried[name], score, whole, tested, tests.readable(setting.views).sum())
             ranked.setdefault(feature, []).append(base)
     return {feature: sorted(group, key=lambda base: -base.cross_validated) for feature, group in ranked.items()}
@@ -121,11 +121,11 @@ def _ensembles(
     bases, folds = list({base: None for pair in pairs for base in pair}), trials.folds(search.folds)
     with stages("Out-of-fold scores") as progress:
         by_fold = dict(zip(bases, trials.fit([base.setting for base in bases], folds, progress), strict=True))
-    bench, kept = trials.bench([base.setting for base in bases]), {}
+    context, kept = trials.context([base.setting for base in bases]), {}
     for pair in pairs:
         members: list[Any] = [by_fold[base] for base in pair]
         if all(map(all, members)):
-            held = OutOfFold(bench, [fold.held for fold in folds], members, np.ones(2))
+            held = OutOfFold(context, [fold.held for fold in folds], members, np.ones(2))
             kept[pair] = held, fit_calibration(held)
     stacks = {(pair, head): (StackSpec(head=head, search=search), *kept[pair]) for pair in kept for head in STACKERS}
     with stages("Stacking") as progress:
@@ -143,7 +143,7 @@ def _fuse(
     tests: Trials,
 ) -> list[Fused]:
     views = pair[0].setting.views | pair[1].setting.views
-    inner, outer = held.opinions(), consult([base.fitted for base in pair], tests.whole)
+    inner, outer = held.member_scores(), score_members([base.fitted for base in pair], tests.whole)
     alone = tuple(_score(tests, views, outer.scores[at], outer.known[at]) for at in (0, 1))
     fused, asked = [], trials.readable(views)[held.rows]
 

@@ -9,7 +9,7 @@ from patentcat_training.experiments.study import Study, percent, points, scoring
 from patentcat_training.experiments.taxonomy import FEATURES, Base, Findings, Fused
 from patentcat_training.fusions.stack import StackSpec
 from patentcat_training.recipe import Recipe
-from patentcat_training.report.page import Cell, Figure, Share, Table
+from patentcat_training.report.page import Cell, Figure, ReportTable, Share
 from patentcat_training.report.plot import Plot
 from patentcat_training.search.space import USUAL_RANGES
 from patentcat_training.search.trials import Setting
@@ -56,23 +56,23 @@ def taxonomy_study(found: Findings) -> Study:
     return study
 
 
-def _base_table(found: Findings) -> Table:
+def _base_table(found: Findings) -> ReportTable:
     rows: list[list[Cell]] = [
         [b.name, str(rank), percent(b.cross_validated), Share(b.tested), str(b.test_patents), _chosen(b.setting)]
         for group in found.ranked.values()
         for rank, b in enumerate(group, 1)
     ]
     note = "Each is scored on the patents that have its feature, and ranked by CV among the four of that feature."
-    return Table("Base learners", ["learner", "rank", "CV", "test", "test patents", "settings"], rows, note)
+    return ReportTable("Base learners", ["learner", "rank", "CV", "test", "test patents", "settings"], rows, note)
 
 
-def _pivot(found: Findings) -> Table:
+def _pivot(found: Findings) -> ReportTable:
     pairs = _by_pair(found.ensembles)
     rows: list[list[str | float]] = [
         [*_placed(group[0], found), max(group[0].alone), *(one.tested for one in group)] for group in pairs
     ]
     better = sum(one.tested > max(one.alone) for one in found.ensembles)
-    return Table(
+    return ReportTable(
         f"The {len(found.ensembles)} ensembles on the test patents (the paper's Table 5)",
         ["text", "taxonomy", "better member", *map(_fusion, pairs[0])],
         shaded(rows),
@@ -80,7 +80,7 @@ def _pivot(found: Findings) -> Table:
     )
 
 
-def _averages(found: Findings) -> Table:
+def _averages(found: Findings) -> ReportTable:
     rows: list[list[str | float]] = []
     for group in _by_pair(found.ensembles):
         kinds = [[one for one in group if isinstance(one.fusion, StackSpec) == stacked] for stacked in (True, False)]
@@ -89,10 +89,10 @@ def _averages(found: Findings) -> Table:
         ]
         rows.append([*_placed(group[0], found), *scores])
     header = ["text", "taxonomy", "stacking, test", "fixed rules, test", "stacking, CV", "fixed rules, CV"]
-    return Table("Means by the members' ranks (the paper's Table 6)", header, shaded(rows))
+    return ReportTable("Means by the members' ranks (the paper's Table 6)", header, shaded(rows))
 
 
-def _listed(title: str, fused: Sequence[Fused]) -> Table:
+def _listed(title: str, fused: Sequence[Fused]) -> ReportTable:
     rows: list[list[Cell]] = [
         [
             " + ".join(base.name for base in one.members),
@@ -105,15 +105,15 @@ def _listed(title: str, fused: Sequence[Fused]) -> Table:
         for one in fused
     ]
     note = "The gain is over the better member on the same patents, so it includes those on which that one abstains."
-    return Table(title, ["members", "fusion", "CV", "test", "gain", "settings"], rows, note)
+    return ReportTable(title, ["members", "fusion", "CV", "test", "gain", "settings"], rows, note)
 
 
-def _trials(bases: Sequence[Base], fused: Sequence[Fused]) -> Table:
+def _trials(bases: Sequence[Base], fused: Sequence[Fused]) -> ReportTable:
     rows = [[base.name, _chosen(setting), percent(score)] for base in bases for setting, score in base.tried]
     for one in fused:
         name = f"{' + '.join(base.name for base in one.members)}, {_fusion(one)}"
         rows += [[name, _values([stack.head]), percent(score)] for stack, score in one.tried]
-    return Table("Every setting tried", ["search", "settings", "CV"], rows)
+    return ReportTable("Every setting tried", ["search", "settings", "CV"], rows)
 
 
 def _ranking_plot(fused: Sequence[Fused]) -> Plot:

@@ -23,13 +23,13 @@ class BlendSpec(Spec):
     """How strongly the weights are drawn toward the proportions of the members' `trust`."""
 
     def fit(self, held: OutOfFold, trust: Floats, calibration: Calibration, seed: int) -> Blend:
-        scores, known, _ = held.opinions()
+        scores, known, _ = held.member_scores()
         neutral = (scores * known[:, :, None]).sum(axis=1) / known.sum(axis=1, keepdims=True).clip(1)
         weights, biases = np.zeros((len(trust), len(held.patterns))), []
-        for case, (pattern, opinions, rows) in enumerate(held):
-            active = (np.array(held.reads) & pattern > 0) & opinions.known.any(axis=1)
+        for case, (pattern, member_scores, rows) in enumerate(held):
+            active = (np.array(held.reads) & pattern > 0) & member_scores.known.any(axis=1)
             active |= not active.any()
-            filled = np.where(opinions.known[active, :, None], opinions.scores[active], neutral[active, None])
+            filled = np.where(member_scores.known[active, :, None], member_scores.scores[active], neutral[active, None])
             weights[active, case], bias = _fit(filled, held.targets, rows, held.categories, trust[active], self.shrink)
             biases.append(bias)
         return Blend(cases=held.cases, weights=weights, biases=np.array(biases), neutral=neutral.astype(np.float32))
@@ -38,10 +38,10 @@ class BlendSpec(Spec):
 def fit_calibration(held: OutOfFold) -> Calibration:
     """A blend of one, for each member and each pattern of the fields that it reads."""
     fitted: dict[tuple[int, int], tuple[Floats, Floats]] = {}
-    for pattern, opinions, _ in held:
+    for pattern, member_scores, _ in held:
         for member, reads in enumerate(held.reads):
             if (member, pattern & reads) not in fitted:
-                scores, rows = opinions.scores[member : member + 1], opinions.known[member].astype(float)
+                scores, rows = member_scores.scores[member : member + 1], member_scores.known[member].astype(float)
                 fitted[member, pattern & reads] = _fit(scores, held.targets, rows, held.categories, np.ones(1), 0)
     table = [[fitted[member, pattern & reads] for pattern in held.patterns] for member, reads in enumerate(held.reads)]
     return Calibration(

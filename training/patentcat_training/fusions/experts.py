@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from patentcat.arrays import Floats
 from patentcat.fusions.base import Calibration
 from patentcat.fusions.experts import Experts, cues, gated
-from patentcat.fusions.tempered import beliefs_of
+from patentcat.fusions.tempered import calibrated
 from patentcat_training.fusions.temperature import fit_temperature
 from patentcat_training.out_of_fold import OutOfFold
 from patentcat_training.spec import Spec
@@ -21,7 +21,7 @@ class ExpertsSpec(Spec):
     """How strongly the gate is drawn toward trusting all members alike."""
 
     def fit(self, held: OutOfFold, trust: Floats, calibration: Calibration, seed: int) -> Experts:
-        beliefs, known = beliefs_of(held.opinions(), calibration, held.categories.multi_label)
+        beliefs, known = calibrated(held.member_scores(), calibration, held.categories.multi_label)
         seen = cues(beliefs, known)
         # [member, patent, question]: the probability that the member gave to the right answer.
         if held.categories.multi_label:

@@ -7,7 +7,7 @@ import numpy as np
 from patentcat.arrays import Bools, Floats
 from patentcat.fusions.base import Calibration
 from patentcat.fusions.stack import Stack, stacked
-from patentcat.fusions.tempered import beliefs_of
+from patentcat.fusions.tempered import calibrated
 from patentcat_training.fusions.temperature import fit_temperature
 from patentcat_training.heads import AnyHeadSpec
 from patentcat_training.heads.logistic import LogisticSpec
@@ -25,7 +25,7 @@ class StackSpec(Spec):
 
     def fit(self, held: OutOfFold, trust: Floats, calibration: Calibration, seed: int) -> Stack:
         features, answered = stack_features(held, calibration)
-        # A head is surer of its own training rows than it should be, so the temperature needs folds of its own.
+        # A head is surer of its training rows than it should be, so the temperature is fitted out of fold.
         folds = held.split(_FOLDS, seed)
         subsets = [np.flatnonzero(answered), *(fold.train[answered[fold.train]] for fold in folds)]
         head, *others = self.head.fit(features, held.targets, subsets, held.categories, seed)
@@ -44,5 +44,5 @@ class StackSpec(Spec):
 
 def stack_features(held: OutOfFold, calibration: Calibration) -> tuple[Floats, Bools]:
     """What a meta-classifier sees of the held-out patents, and which of them some member answered."""
-    opinions = held.opinions()
-    return stacked(*beliefs_of(opinions, calibration, held.categories.multi_label)), opinions.patterns > 0
+    member_scores = held.member_scores()
+    return stacked(*calibrated(member_scores, calibration, held.categories.multi_label)), member_scores.patterns > 0

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from patentcat.arrays import Bools, Floats
 from patentcat.categories import Categories
 from patentcat.fusions.base import Calibration, probabilities
-from patentcat.fusions.tempered import Temperature, beliefs_of
+from patentcat.fusions.tempered import Temperature, calibrated
 from patentcat_training.out_of_fold import OutOfFold
 
 _USUAL_SPAN = 3.0
@@ -20,8 +20,8 @@ def fit_temperature(
 ) -> Temperature:
     """`evidence` is asked about all the held-out patents, in order, and must not have learnt from their labels."""
     fitted = []
-    for _, opinions, weights in held:
-        found, used = evidence(*beliefs_of(opinions, calibration, held.categories.multi_label)), weights > 0
+    for _, member_scores, weights in held:
+        found, used = evidence(*calibrated(member_scores, calibration, held.categories.multi_label)), weights > 0
         fitted.append(_fit(found[used].astype(np.float64), held.targets[used], weights[used], held.categories))
     scales, shifts = np.array(fitted).T
     return Temperature(cases=held.cases, scales=scales, shifts=shifts)

@@ -55,7 +55,7 @@ class NetworkSpec(Spec):
         ]
 
     def _fit(self, matrix: Any, targets: Floats, rows: Ints, categories: Categories, seed: int) -> Network:
-        axes, centre = main_components(matrix[np.unique(rows)], self.components, seed)
+        axes, centre = principal_components(matrix[np.unique(rows)], self.components, seed)
         truth: Ints
         if categories.multi_label:
             rows, counts = counted(rows)
@@ -77,7 +77,7 @@ class NetworkSpec(Spec):
         )
 
 
-def main_components(matrix: Any, most: int, seed: int) -> tuple[Floats, Floats]:
+def principal_components(matrix: Any, most: int, seed: int) -> tuple[Floats, Floats]:
     """Axes [feature, component], scaled so that the median spread is 1 and none is more, and the mean along each.
 
     A layer on 256 components trains far faster than one on 30,000 terms. Distances vary a hundred times more

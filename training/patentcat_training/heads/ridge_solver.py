@@ -1,6 +1,6 @@
 """Sixteen ridge regressions over one sparse matrix, one in each SIMD lane, by conjugate gradients.
 
-Each lane has its own target, row counts and feature scales, so classes and folds share each pass over the matrix.
+Each lane has a separate target, row counts and feature scales, so classes and folds share each pass over the matrix.
 The steps are those of the primal problem, so each lowers the loss, and it is safe to stop after a fixed number.
 But the vectors are kept by patent, so that one pass makes a step. Time and memory grow with the matrix's non-zeros.
 """
@@ -92,7 +92,7 @@ def solve(
     roots, totals = np.sqrt(counts), counts.sum(axis=0).clip(1)
     scales, weights = roots / norms, np.empty_like(focus)
     scaled, image = (aligned_zeros(counts.size, counts).reshape(counts.shape) for _ in range(2))
-    # The intercept is free, so all is solved at right angles to the constant.
+    # The intercept is not penalised, so it is projected out: targets and fitted values are centred.
     residuals = roots * (targets - _dot(counts, targets) / totals)
     duals, direction, moved, change = (np.zeros_like(residuals) for _ in range(4))
     ridge, active = np.full(LANES, alpha, np.float32), np.ones(LANES, np.bool_)

@@ -10,7 +10,7 @@ from pydantic import Field, PositiveFloat
 from patentcat.arrays import Bools, Floats, Ints
 from patentcat.categories import Categories
 from patentcat.errors import InputError
-from patentcat.heads.kernel import Kernel
+from patentcat.heads.kernel import Svm
 from patentcat.heads.linear import Linear
 from patentcat.matrix import Matrix, Rows, take
 from patentcat_training.heads.subsets import (
@@ -55,7 +55,7 @@ class SvmSpec(Spec):
 
     def fit(
         self, features: Matrix, targets: Floats, subsets: Sequence[Ints], categories: Categories, seed: int
-    ) -> list[Kernel | Linear]:
+    ) -> list[Svm | Linear]:
         if targets.shape[1] > MOST_CLASSES:
             raise InputError(
                 f"An SVM takes at most {MOST_CLASSES} classes, and these patents have {targets.shape[1]:,}."
@@ -70,30 +70,30 @@ class SvmSpec(Spec):
             for rows in (at_most(self.most_patents, targets, subset, seed) for subset in subsets)
         ]
 
-    def _fit(self, features: Matrix, targets: Floats, rows: Ints, categories: Categories) -> Kernel:
+    def _fit(self, features: Matrix, targets: Floats, rows: Ints, categories: Categories) -> Svm:
         gamma = self.gamma or _usual_gamma(take(features, rows), len(rows))
         rows, counts = counted(rows)
         order = np.argsort(targets[rows].argmax(axis=1), kind="stable")
         subset, truth, counts = take(features, rows[order]), targets[rows[order]] > 0, counts[order]
-        likeness = examples_of(subset).squared_distances(subset)
-        np.exp(np.multiply(likeness, -gamma, out=likeness), out=likeness)
+        similarity = examples_of(subset).squared_distances(subset)
+        np.exp(np.multiply(similarity, -gamma, out=similarity), out=similarity)
         weights, classes = np.zeros(truth.shape), truth.shape[1]
         bias = np.zeros(classes if categories.multi_label else (classes, classes))
         if categories.multi_label:
             for column in range(classes):
-                weights[:, column], bias[column] = self._machine(likeness, truth[:, column], counts)
+                weights[:, column], bias[column] = self._machine(similarity, truth[:, column], counts)
         else:
             for one, other in combinations(range(classes), 2):
                 pair = np.flatnonzero(truth[:, one] | truth[:, other])
-                found, bias[one, other] = self._machine(likeness[np.ix_(pair, pair)], truth[pair, one], counts[pair])
+                found, bias[one, other] = self._machine(similarity[np.ix_(pair, pair)], truth[pair, one], counts[pair])
                 weights[pair, np.where(truth[pair, one], other, one)] = np.abs(found)
             bias = bias - bias.T
         kept = np.flatnonzero(weights.any(axis=1))
         starts = None if categories.multi_label else np.searchsorted(truth[kept].argmax(axis=1), np.arange(classes + 1))
         vectors = examples_of(take(subset, kept))
-        return Kernel(vectors=vectors, gamma=gamma, weights=weights[kept], bias=bias, class_starts=starts)
+        return Svm(vectors=vectors, gamma=gamma, weights=weights[kept], bias=bias, class_starts=starts)
 
-    def _machine(self, likeness: Floats, positive: Bools, counts: Floats) -> tuple[Floats, float]:
+    def _machine(self, similarity: Floats, positive: Bools, counts: Floats) -> tuple[Floats, float]:
         """Each patent's signed weight, and the bias."""
         from sklearn.svm import SVC, NuSVC
 
@@ -102,7 +102,7 @@ class SvmSpec(Spec):
             return weights, float(np.sign(sizes[0] - sizes[1]))
 
         def fitted(machine: Any) -> Any:
-            return quietly(machine, likeness, positive, sample_weight=counts)
+            return quietly(machine, similarity, positive, sample_weight=counts)
 
         try:
             machine = fitted(NuSVC(nu=min(self.nu, _largest_nu(*sizes)), kernel="precomputed"))

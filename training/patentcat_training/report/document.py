@@ -11,7 +11,7 @@ from patentcat.predictions import Predictions
 from patentcat_training.dataset import Dataset
 from patentcat_training.report import sections
 from patentcat_training.report.outcomes import Outcomes, wilson
-from patentcat_training.report.page import Figure, Table, is_report, write_page
+from patentcat_training.report.page import Figure, ReportTable, is_report, write_page
 from patentcat_training.report.telling import telling_terms
 from patentcat_training.term_table import TermTable
 
@@ -55,7 +55,7 @@ def _write(
     model: Model,
     found: Outcomes,
     scores: Mapping[str, Any],
-    telling: Table,
+    telling: ReportTable,
     subject: str = "",
 ) -> None:
     total, right = len(found.patents), int((found.truth == found.chosen).all(axis=1).sum())

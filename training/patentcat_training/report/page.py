@@ -50,7 +50,7 @@ Cell = str | Share | Heat | Chips
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """The first cell of a row names it. With no rows, only the title and the note are shown."""
 
     title: str
@@ -77,7 +77,7 @@ def _style(column: Sequence[Cell]) -> str:
 def write_page(
     path: Path,
     title: str,
-    blocks: Sequence[Table | Plot],
+    blocks: Sequence[ReportTable | Plot],
     *,
     lead: str = "",
     figures: Sequence[Figure] = (),

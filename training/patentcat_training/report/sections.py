@@ -9,14 +9,14 @@ from patentcat.arrays import Bools
 from patentcat.tables.label_names import NO_CATEGORY
 from patentcat_training.report.curve import MOST_CLASSES, CurvePoint
 from patentcat_training.report.outcomes import Outcomes, wilson
-from patentcat_training.report.page import Cell, Heat, Share, Table
+from patentcat_training.report.page import Cell, Heat, ReportTable, Share
 from patentcat_training.report.plot import Plot
 
 PRECISIONS = (0.9, 0.95)
 _MOST_IN_MATRIX, _MOST_NAMED, _MOST_PAIRS, _MOST_SUSPECTS = 20, 8, 25, 40
 
 
-def per_class(found: Outcomes, scores: Mapping[str, Any]) -> Table:
+def per_class(found: Outcomes, scores: Mapping[str, Any]) -> ReportTable:
     def share(hits: int, tries: int) -> Cell:
         low, high = wilson(hits, tries)
         return Share(hits / tries, (float(low), float(high))) if tries else "–"
@@ -31,10 +31,10 @@ def per_class(found: Outcomes, scores: Mapping[str, Any]) -> Table:
         " found. The grey bands are 95% confidence intervals."
     )
     by_size = [rows[at] for at in np.argsort(np.negative(support), kind="stable")]
-    return Table("Precision and recall", ["Class", "Patents", "Precision", "Recall", "F1"], by_size, note)
+    return ReportTable("Precision and recall", ["Class", "Patents", "Precision", "Recall", "F1"], by_size, note)
 
 
-def confusion(found: Outcomes) -> list[Table]:
+def confusion(found: Outcomes) -> list[ReportTable]:
     """The matrix; with many classes, that of the largest, and the commonest mix-ups among all."""
     counts, names = found.confusion(), [*found.classes, "(none)"]
     shown = np.argsort(-found.truth.sum(axis=0), kind="stable")[:_MOST_IN_MATRIX].tolist()
@@ -52,17 +52,17 @@ def confusion(found: Outcomes) -> list[Table]:
     note += " Each missed label is counted against each that was wrongly given." * found.multi_label
     header = ["Label", *(numbers.get(at, names[at]) for at in columns)]
     if len(found.classes) <= _MOST_IN_MATRIX:
-        return [Table("Confusion matrix", header, cells, note)]
+        return [ReportTable("Confusion matrix", header, cells, note)]
     np.fill_diagonal(counts, 0)
     worst = zip(*np.unravel_index(np.argsort(-counts.ravel(), kind="stable")[:_MOST_PAIRS], counts.shape), strict=True)
     pairs = [[names[row], names[column], f"{counts[row, column]:,}"] for row, column in worst if counts[row, column]]
     return [
-        Table("Confusion matrix", header, cells, f"{note} These are the {_MOST_IN_MATRIX} largest classes."),
-        Table("Commonest mix-ups", ["Label", "The model said", "Patents"], pairs),
+        ReportTable("Confusion matrix", header, cells, f"{note} These are the {_MOST_IN_MATRIX} largest classes."),
+        ReportTable("Commonest mix-ups", ["Label", "The model said", "Patents"], pairs),
     ]
 
 
-def accept_unread(found: Outcomes) -> list[Table | Plot]:
+def accept_unread(found: Outcomes) -> list[ReportTable | Plot]:
     accepted, total, rows = found.acceptance(), len(found.patents), []
     for wanted in PRECISIONS:
         for name, precision in (("as measured", accepted.precision), ("to be safe", accepted.lower_bound)):
@@ -80,7 +80,7 @@ def accept_unread(found: Outcomes) -> list[Table | Plot]:
     guide = {"90% precision": [(0.0, 90.0), (100.0, 90.0)]}
     line = {"The model": points[accepted.patents >= total / 20].tolist()}
     return [
-        Table("Accept unread", ["Precision", "From probability", "Patents", "Share"], rows, note, wide=False),
+        ReportTable("Accept unread", ["Precision", "From probability", "Patents", "Share"], rows, note, wide=False),
         Plot(
             "Precision as more is accepted", line, "Patents accepted, surest first (%)", "Precision (%)", guides=guide
         ),
@@ -93,10 +93,12 @@ def calibration(found: Outcomes) -> Plot:
     return Plot("Calibration", line, "Probability given (%)", "Right (%)", note, guides={"Ideal": [(0, 0), (100, 100)]})
 
 
-def more_labels(curve: Sequence[CurvePoint], classes: int) -> Plot | Table:
+def more_labels(curve: Sequence[CurvePoint], classes: int) -> Plot | ReportTable:
     title = "Would more labels help?"
     if not curve:
-        return Table(title, [], [], "This model was trained without a report, so it has no learning curve.", wide=False)
+        return ReportTable(
+            title, [], [], "This model was trained without a report, so it has no learning curve.", wide=False
+        )
     *_, half, whole = curve
     gain = 100 * (whole["macro_f1"] - half["macro_f1"])
     verdict = "Yes." if gain >= 2 else "A little." if gain >= 0.7 else "Hardly: check the doubtful labels first."
@@ -111,7 +113,7 @@ def more_labels(curve: Sequence[CurvePoint], classes: int) -> Plot | Table:
     return Plot(title, line, "Labelled patents", "Macro-F1 (%)", note)
 
 
-def learners(found: Outcomes, scores: Mapping[str, Any]) -> Table:
+def learners(found: Outcomes, scores: Mapping[str, Any]) -> ReportTable:
     rows = [
         (name, f"{learner['coverage']:.0%}", Share(learner["micro_f1"]), Share(found.ensemble_score(name)))
         for name, learner in sorted(scores["learners"].items(), key=lambda pair: -pair[1]["micro_f1"])
@@ -122,10 +124,10 @@ def learners(found: Outcomes, scores: Mapping[str, Any]) -> Table:
         " A learner abstains where a patent lacks the fields that it reads."
     )
     header = ["Learner", "Answers", "The learner alone", "The ensemble, on the same patents"]
-    return Table("Each learner beside the ensemble", header, rows, note)
+    return ReportTable("Each learner beside the ensemble", header, rows, note)
 
 
-def suspects(found: Outcomes) -> Table:
+def suspects(found: Outcomes) -> ReportTable:
     def named(row: Bools) -> str:
         return "; ".join(found.classes[at] for at in np.flatnonzero(row)) or NO_CATEGORY
 
@@ -138,6 +140,6 @@ def suspects(found: Outcomes) -> Table:
         "The model disagrees most firmly with these labels. Read them again: some will be slips, some its own mistakes."
     )
     header = ["Patent", "Title", "Label", "The model says", "How sure"]
-    return Table(
+    return ReportTable(
         "Labels most likely to be wrong", header, rows, note if rows else "The model firmly disputes no label."
     )

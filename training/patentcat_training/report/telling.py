@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from patentcat.arrays import Bools, Floats
 from patentcat.model import Model
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
-from patentcat_training.report.page import Cell, Chips, Table
+from patentcat_training.report.page import Cell, Chips, ReportTable
 from patentcat_training.term_table import TermTable
 
 _MOST_WORDS, _MOST_CODES = 10, 5
@@ -16,7 +16,7 @@ _LEAST_EVIDENCE = 3.3
 """Half the G statistic that chance alone reaches one time in a hundred."""
 
 
-def telling_terms(model: Model, terms: TermTable, members: Bools, note: str) -> Table:
+def telling_terms(model: Model, terms: TermTable, members: Bools, note: str) -> ReportTable:
     """`members` is [patent, class]. Only the kinds of term that the model reads are listed."""
     read = {field for view in model.ensemble.views for field in view.fields}
     header: list[str] = ["Class"]
@@ -29,7 +29,7 @@ def telling_terms(model: Model, terms: TermTable, members: Bools, note: str) -> 
         symbols, title = terms.symbols, model.trees.scheme.title
         columns.append(list(_chips(terms.codes, members, _MOST_CODES, lambda at: (symbols[at], title(symbols[at])))))
     rows = [[column[at] for column in columns] for at in np.argsort(-members.sum(axis=0), kind="stable")]
-    return Table(f"Telling {' and '.join(header[1:]).lower()}", header, rows, note)
+    return ReportTable(f"Telling {' and '.join(header[1:]).lower()}", header, rows, note)
 
 
 def _chips(

@@ -10,7 +10,7 @@ from patentcat_training.fusions.stack import StackSpec
 from patentcat_training.learner import LearnerSpec
 from patentcat_training.members import EnsembleSpec
 from patentcat_training.search.trials import Setting, Trials, best, search_stacks
-from patentcat_training.workbench import Workbench
+from patentcat_training.workbench import TrainingContext
 
 if TYPE_CHECKING:
     from patentcat_training.recipe import Recipe
@@ -23,7 +23,7 @@ def settle(recipe: "Recipe", data: Dataset, scheme: Scheme, seed: int) -> "Recip
     trials = Trials(data, scheme, seed)
     chosen = {path: best(tried)[0] for path, tried in trials.search(searched_learners(recipe)).items()}
     recipe = with_settings(recipe, chosen)
-    return _with_stacks(recipe, Workbench(data, trials.whole.trees, recipe.views, seed, scheme=scheme))
+    return _with_stacks(recipe, TrainingContext(data, trials.whole.trees, recipe.views, seed, scheme=scheme))
 
 
 def searched_learners(recipe: "Recipe") -> dict[str, Setting]:
@@ -35,7 +35,7 @@ def searched_learners(recipe: "Recipe") -> dict[str, Setting]:
 
 
 def with_settings(recipe: "Recipe", chosen: Mapping[str, Setting]) -> "Recipe":
-    """A learner whose search changed a view gets its own copy, since others may share the original."""
+    """A learner whose search changed a view gets a copy, since others may share the original."""
     views = dict(recipe.views)
 
     def settled(member: Any, path: str) -> Any:
@@ -56,13 +56,13 @@ def with_settings(recipe: "Recipe", chosen: Mapping[str, Setting]) -> "Recipe":
     return result.model_copy(update={"views": {name: view for name, view in views.items() if name in used}})
 
 
-def _with_stacks(ensemble: E, bench: Workbench) -> E:
+def _with_stacks(ensemble: E, context: TrainingContext) -> E:
     learners = {
-        name: _with_stacks(member, bench) if isinstance(member, EnsembleSpec) else member
+        name: _with_stacks(member, context) if isinstance(member, EnsembleSpec) else member
         for name, member in ensemble.learners.items()
     }
     ensemble, fusion = ensemble.model_copy(update={"learners": learners}), ensemble.fusion
-    if isinstance(fusion, StackSpec) and fusion.search and (fitted := ensemble.fit_members(bench, [bench.rows])):
+    if isinstance(fusion, StackSpec) and fusion.search and (fitted := ensemble.fit_members(context, [context.rows])):
         [(_, held)] = fitted
-        fusion, _ = best(search_stacks({0: (fusion, held, fit_calibration(held))}, bench.seed)[0])
+        fusion, _ = best(search_stacks({0: (fusion, held, fit_calibration(held))}, context.seed)[0])
     return ensemble.model_copy(update={"fusion": fusion})

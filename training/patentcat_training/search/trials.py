@@ -1,4 +1,4 @@
-"""Cross-validating settings. Each fold has its own vocabulary and prototypes, made without its held-out patents."""
+"""Cross-validating settings. Each fold has a separate vocabulary and prototypes, made without its held-out patents."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
@@ -9,10 +9,10 @@ import numpy as np
 from patentcat.arrays import Bools, Floats, Ints
 from patentcat.categories import Categories
 from patentcat.fusions.base import Calibration
-from patentcat.learners import Learner, consult
+from patentcat.learners import Learner, score_members
 from patentcat.taxonomy.scheme import Scheme
 from patentcat.taxonomy.trees import CodeTrees
-from patentcat.views.base import Batch, pattern_of
+from patentcat.views.base import FeatureBatch, pattern_of
 from patentcat_training.dataset import Dataset
 from patentcat_training.folds import Fold, split
 from patentcat_training.fusions.stack import StackSpec, stack_features
@@ -23,7 +23,7 @@ from patentcat_training.parallel import Progress, run_all
 from patentcat_training.scores import break_even
 from patentcat_training.search.distances import DistanceTable, Tables
 from patentcat_training.views.distances import TreesSpec
-from patentcat_training.workbench import CachedBackend, Workbench
+from patentcat_training.workbench import CachedBackend, TrainingContext
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -39,11 +39,13 @@ class Trials:
 
     def __init__(self, data: Dataset, scheme: Scheme, seed: int) -> None:
         self.data, self.scheme, self.seed = data, scheme, seed
-        self.whole, self.targets = Batch(data.patents, CodeTrees(scheme)), data.targets()
+        self.whole, self.targets = FeatureBatch(data.patents, CodeTrees(scheme)), data.targets()
 
-    def bench(self, settings: Sequence[Setting]) -> Workbench:
-        """On all the rows, for consulting the learners that `fit` gives for those settings."""
-        return Workbench(self.data, self.whole.trees, {}, self.seed, backend=CachedBackend(self._tables(settings)))
+    def context(self, settings: Sequence[Setting]) -> TrainingContext:
+        """On all the rows, for scoring with the learners that `fit` gives for those settings."""
+        return TrainingContext(
+            self.data, self.whole.trees, {}, self.seed, backend=CachedBackend(self._tables(settings))
+        )
 
     def folds(self, count: int) -> list[Fold]:
         return split(self.data, np.arange(len(self.data)), count, self.seed, enough=np.inf)
@@ -58,14 +60,14 @@ class Trials:
         """For each learner with a `search`, the settings tried and their scores on the patents that it can read."""
         plans = {name: self._plan(*setting) for name, setting in learners.items()}
         tasks = [self._task(fold, settings) for settings, folds in plans.values() for fold in folds]
-        answers, found = iter(run_all(_opinions, tasks, progress)), {}
+        answers, found = iter(run_all(_held_out_scores, tasks, progress)), {}
         for name, (settings, folds) in plans.items():
             scores, known = map(np.hstack, zip(*(next(answers) for _ in folds), strict=True))
             rows = np.concatenate([fold.held for fold in folds])
             asked, targets = self.readable(learners[name].views)[rows], self.targets[rows]
             found[name] = [
-                (setting, break_even(scored[asked], speaks[asked], targets[asked], self.data.categories))
-                for setting, scored, speaks in zip(settings, scores, known, strict=True)
+                (setting, break_even(scored[asked], answered[asked], targets[asked], self.data.categories))
+                for setting, scored, answered in zip(settings, scores, known, strict=True)
             ]
         return found
 
@@ -91,7 +93,7 @@ class Trials:
     def _tables(self, settings: Sequence[Setting]) -> Tables:
         views = [view for setting in settings for view in setting.views.values() if isinstance(view, TreesSpec)]
         return {
-            (view.fields, view.costs): self.whole.once(("table", view.fields, view.costs), partial(self._table, view))
+            (view.fields, view.costs): self.whole.cached(("table", view.fields, view.costs), partial(self._table, view))
             for view in views
         }
 
@@ -132,27 +134,27 @@ def _learners(
     return [*_fit_each(data, CodeTrees(scheme), seed, tables, fold, settings)]
 
 
-def _opinions(
+def _held_out_scores(
     data: Dataset, scheme: Scheme, seed: int, tables: Tables, fold: Fold, settings: Sequence[Setting]
 ) -> tuple[Floats, Bools]:
     """Scores [setting, held patent, class], and where there is no abstention."""
     trees, shape = CodeTrees(scheme), (len(settings), len(fold.held))
-    held = Batch(data.take(fold.held).patents, trees, CachedBackend(tables))
+    held = FeatureBatch(data.take(fold.held).patents, trees, CachedBackend(tables))
     scores, known = np.zeros((*shape, len(data.classes)), np.float32), np.zeros(shape, np.bool_)
     for at, learner in enumerate(_fit_each(data, trees, seed, tables, fold, settings)):
         if learner:
-            [scores[at]], [known[at]], _ = consult([learner], held)
+            [scores[at]], [known[at]], _ = score_members([learner], held)
     return scores, known
 
 
 def _fit_each(
     data: Dataset, trees: CodeTrees, seed: int, tables: Tables, fold: Fold, settings: Sequence[Setting]
 ) -> Iterator[Learner | None]:
-    bench = Workbench(
+    context = TrainingContext(
         data.take(fold.train), trees, {}, seed, backend=CachedBackend(tables), key_suffix=f"-{fold.held[:1]}"
     )
-    for learner, bench.named_views in settings:
-        fitted = learner.fit(bench, [bench.rows]) if len(fold.train) else None
+    for learner, context.named_views in settings:
+        fitted = learner.fit(context, [context.rows]) if len(fold.train) else None
         yield fitted[0] if fitted else None
 
 

@@ -50,18 +50,18 @@ class Pool:
         if not rows:
             return []
         vectors = tfidf([self.patents[row] for row in rows])
-        likeness, covered = (vectors @ vectors.T).toarray(), np.zeros(len(rows), np.float32)
-        np.fill_diagonal(likeness, 1)
+        similarity, covered = (vectors @ vectors.T).toarray(), np.zeros(len(rows), np.float32)
+        np.fill_diagonal(similarity, 1)
         queue, picked = [(-np.inf, at) for at in range(len(rows))], list[int]()
         while queue and len(picked) < count:
             _, at = heapq.heappop(queue)
-            gain = float(weights[at] * ((likeness[at] - covered).clip(0) @ weights))
+            gain = float(weights[at] * ((similarity[at] - covered).clip(0) @ weights))
             # Gains only shrink, so one that beats the others' old gains is the best.
             if queue and -gain > queue[0][0]:
                 heapq.heappush(queue, (-gain, at))
             else:
                 picked.append(rows[at])
-                covered = np.maximum(covered, likeness[at])
+                covered = np.maximum(covered, similarity[at])
         return picked
 
 

@@ -1,4 +1,4 @@
-"""An abstract from a description: the sentences that say what the invention is, in their own order."""
+"""An abstract from a description: the sentences that say what the invention is, in their original order."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""How close drafts are to the patents' own abstracts."""
+"""How close drafts are to the patents' published abstracts."""
 
 import re
 from functools import cache
@@ -18,7 +18,7 @@ def rouge(abstract: str, draft: str) -> dict[str, float]:
 
 
 class _AnyScript:
-    """The library's own tokenizer keeps only a to z and digits, so it would score a perfect Korean draft 0."""
+    """The library's tokenizer keeps only a to z and digits, so it would score a perfect Korean draft 0."""
 
     def tokenize(self, text: str) -> list[str]:
         return re.findall(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+", normalise(text))

@@ -11,7 +11,7 @@ from patentcat.taxonomy.prototypes import Costs, EditDistances
 from patentcat.taxonomy.trees import LEVEL_BITS, SUBCLASS
 from patentcat.views.distances import Distances, Prototype, overlaps
 from patentcat_training.spec import Spec
-from patentcat_training.workbench import Workbench
+from patentcat_training.workbench import TrainingContext
 
 _MOST_CANDIDATES = 1000
 """Of a class, for spanning selection, which compares every pair."""
@@ -30,30 +30,30 @@ class TreesSpec(Spec):
     kernel: bool = False
     """Whether features are a kernel map of the trees' overlaps, instead of the bare distances."""
 
-    def fit(self, bench: Workbench, key: str) -> Distances | None:
-        codes = [tuple(dict.fromkeys(listed)) for listed in bench.whole.codes(self.fields)]
+    def fit(self, context: TrainingContext, key: str) -> Distances | None:
+        codes = [tuple(dict.fromkeys(listed)) for listed in context.whole.codes(self.fields)]
         limit = max(self.most_codes or np.inf, min(filter(None, map(len, codes)), default=0))
         by_class: dict[int, dict[frozenset[str], int]] = {}
-        for row in np.random.default_rng(bench.seed).permutation(len(codes)).tolist():
+        for row in np.random.default_rng(context.seed).permutation(len(codes)).tolist():
             if 0 < len(codes[row]) <= limit:
-                by_class.setdefault(int(bench.data.main[row]), {}).setdefault(frozenset(codes[row]), row)
+                by_class.setdefault(int(context.data.main[row]), {}).setdefault(frozenset(codes[row]), row)
         if not by_class:
             return None
         ranked = [list(rows.values()) for rows in by_class.values()]
         if self.selection == "spanning":
             for rows in ranked:
-                distances = bench.distances([codes[row] for row in rows[:_MOST_CANDIDATES]], self.fields, self.costs)
+                distances = context.distances([codes[row] for row in rows[:_MOST_CANDIDATES]], self.fields, self.costs)
                 rows[:] = [rows[at] for at in spanning_order(distances)]
         turns = zip_longest(*(rows[: self.per_class] for rows in ranked))
         chosen = [row for turn in turns for row in turn if row is not None][: self.most_prototypes]
-        paths, seen = bench.trees.paths(codes[row] for row in chosen), bench.whole.paths(self.fields).values
+        paths, seen = context.trees.paths(codes[row] for row in chosen), context.whole.paths(self.fields).values
         whitening = None
         if self.kernel:
-            likeness = overlaps(EditDistances(paths, self.costs), paths).astype(np.float64)
-            values, vectors = np.linalg.eigh(likeness + likeness.T)
+            similarity = overlaps(EditDistances(paths, self.costs), paths).astype(np.float64)
+            values, vectors = np.linalg.eigh(similarity + similarity.T)
             # Edit distances are not Euclidean, so some eigenvalues are negative.
             whitening = (vectors / np.sqrt(np.abs(values / 2) + _LEAST_EIGENVALUE)).astype(np.float32)
-        patents = bench.data.patents
+        patents = context.data.patents
         return Distances(
             key=key,
             fields=self.fields,

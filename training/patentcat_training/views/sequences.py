@@ -12,7 +12,7 @@ from patentcat.errors import require
 from patentcat.views.sequences import PieceSequence, WordSequence
 from patentcat_training.spec import Spec
 from patentcat_training.views.word_vectors import read_vectors
-from patentcat_training.workbench import Workbench
+from patentcat_training.workbench import TrainingContext
 
 _FOREIGN = 0.25
 """A text is foreign if its share of known words is under this part of what a new text of the field would have."""
@@ -23,9 +23,9 @@ class _SequenceSpec(Spec):
         ("title", "abstract"), min_length=1
     )
 
-    def _words(self, bench: Workbench, limit: int) -> tuple[Ints, Ints, float]:
+    def _words(self, context: TrainingContext, limit: int) -> tuple[Ints, Ints, float]:
         """The words seen twice or more, commonest first; those seen once; and the view's `least_known`."""
-        keys, counts = np.unique(bench.whole.words(self.fields, limit).keys, return_counts=True)
+        keys, counts = np.unique(context.whole.words(self.fields, limit).keys, return_counts=True)
         order, repeated = np.argsort(-counts, kind="stable"), counts[counts > 1]
         return keys[order[: len(repeated)]], keys[counts == 1], _FOREIGN * repeated.sum() / max(counts.sum(), 1)
 
@@ -37,8 +37,8 @@ class WordSequenceSpec(_SequenceSpec):
     vectors: str | None = None
     """A text file of word2vec, GloVe or fastText vectors."""
 
-    def fit(self, bench: Workbench, key: str) -> WordSequence | None:
-        words, rare, least_known = self._words(bench, self.first_words)
+    def fit(self, context: TrainingContext, key: str) -> WordSequence | None:
+        words, rare, least_known = self._words(context, self.first_words)
         if not len(words):
             return None
         path = self.vectors and str(Path(self.vectors).expanduser().resolve())
@@ -65,11 +65,11 @@ class PieceSequenceSpec(_SequenceSpec):
     multilingual: bool = False
     """Whether the transformer can be trusted with languages that the training patents are not in."""
 
-    def fit(self, bench: Workbench, key: str) -> PieceSequence | None:
+    def fit(self, context: TrainingContext, key: str) -> PieceSequence | None:
         require("deep", "torch", "transformers")
         from patentcat_training.deep.pretrained import load_tokenizer, longest_input
 
-        repeated, rare, least_known = self._words(bench, self.tokens)
+        repeated, rare, least_known = self._words(context, self.tokens)
         if not len(words := np.append(repeated, rare)):
             return None
         tokenizer = load_tokenizer(self.model)

@@ -8,10 +8,10 @@ from pydantic import Field, PositiveInt, model_validator
 from patentcat.matrix import as_rows
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
 from patentcat.taxonomy.trees import LEVEL_BITS, SUBCLASS
-from patentcat.views.base import Batch, FieldName, pattern_of
+from patentcat.views.base import FeatureBatch, FieldName, pattern_of
 from patentcat.views.terms import CodeTerms, Terms, TextTerms
 from patentcat_training.spec import Spec
-from patentcat_training.workbench import Workbench
+from patentcat_training.workbench import TrainingContext
 
 _SAMPLE = 30_000
 """Patents enough to find the common terms and their frequencies."""
@@ -28,11 +28,11 @@ class _TermsSpec(Spec):
     most_terms: PositiveInt = 30_000
 
     def fit_terms(
-        self, batch: Batch, seed: int, key: str, source: TextTerms | CodeTerms, fields: tuple[FieldName, ...]
+        self, batch: FeatureBatch, seed: int, key: str, source: TextTerms | CodeTerms, fields: tuple[FieldName, ...]
     ) -> Terms | None:
         if len(batch) > _SAMPLE:
             rows = np.random.default_rng(seed).permutation(len(batch))[:_SAMPLE]
-            batch = Batch([batch.patents[row] for row in rows], batch.trees)
+            batch = FeatureBatch([batch.patents[row] for row in rows], batch.trees)
         keys, counts = np.unique(source.keys(batch, fields).values, return_counts=True)
         if not len(keys):
             return None
@@ -75,14 +75,14 @@ class TextSpec(_TermsSpec):
             raise ValueError("words is [shortest, longest], and the longest is at most 5")
         return self
 
-    def fit(self, bench: Workbench, key: str) -> Terms | None:
+    def fit(self, context: TrainingContext, key: str) -> Terms | None:
         # A model that learned without codes, as where they are the target, must not read their titles later.
-        titles = bench.trees.scheme and (bench.whole.present & pattern_of(CODE_FIELDS)).any()
+        titles = context.trees.scheme and (context.whole.present & pattern_of(CODE_FIELDS)).any()
         fields = tuple(name for name in self.fields if name in TEXT_FIELDS or titles)
         source = TextTerms(runs=self.words, characters=self.characters, limit=self.first_words)
-        share = np.mean(bench.whole.present & pattern_of(fields) > 0)
+        share = np.mean(context.whole.present & pattern_of(fields) > 0)
         return (
-            self.fit_terms(bench.whole, bench.seed, key, source, fields)
+            self.fit_terms(context.whole, context.seed, key, source, fields)
             if share and share >= self.least_share
             else None
         )
@@ -92,5 +92,5 @@ class CodesSpec(_TermsSpec):
     kind: Literal["codes"] = "codes"
     fields: tuple[Literal["cpc", "ipc"], ...] = ("cpc", "ipc")
 
-    def fit(self, bench: Workbench, key: str) -> Terms | None:
-        return self.fit_terms(bench.whole, bench.seed, key, CodeTerms(), self.fields)
+    def fit(self, context: TrainingContext, key: str) -> Terms | None:
+        return self.fit_terms(context.whole, context.seed, key, CodeTerms(), self.fields)
