@@ -60,7 +60,7 @@ class ClassifyJob(NamedTuple):
         most_codes = max(self.limits.max_codes, _CODES_AN_EXPLANATION * self.limits.max_explained)
         if options.explain and sum(len(patent.cpc + patent.ipc) for patent in patents) > most_codes:
             raise past_limit("The batch has too many codes to explain", most_codes, "max_explained", _IN_PARTS)
-        thresholds = options.thresholds(model) if options.threshold else None
+        thresholds = model.categories.read_thresholds(options.threshold) if options.threshold else None
         predictions = model.predict(
             patents, breakdown=options.breakdown, explain=options.explain, thresholds=thresholds
         )

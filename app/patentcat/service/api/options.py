@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field, PositiveInt, ValidationError
 from pydantic.json_schema import SkipJsonSchema
 
 from patentcat.errors import InputError, did_you_mean
-from patentcat.model import Model
 
 
 class Options(BaseModel, frozen=True):
@@ -21,20 +20,6 @@ class Options(BaseModel, frozen=True):
         description="The least probability for a class to be among `labels`, in place of the model's own:"
         " `CLASS:0.3` for one class, or `0.3` for all. May be repeated.",
     )
-
-    def thresholds(self, model: Model) -> dict[str, float]:
-        every, named = {}, {}
-        for entry in self.threshold:
-            name, colon, number = entry.rpartition(":")
-            try:
-                value = float(number)
-            except ValueError:
-                raise InputError(f"Write a threshold as CLASS:0.3 or as 0.3, not as {entry[:80]!r}.") from None
-            if colon:
-                named[name] = value
-            else:
-                every = dict.fromkeys(model.classes, value)
-        return every | named
 
 
 @lru_cache(maxsize=256)
