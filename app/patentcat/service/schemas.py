@@ -48,7 +48,7 @@ Patent = create_model(
 
 
 class Batch(Shape, json_schema_extra={"examples": [{"patents": [PATENT_EXAMPLE, {"ipc": "A61F 2/30; A61L 27/06"}]}]}):
-    patents: list[Patent]  # type: ignore[valid-type]
+    patents: list[Patent]
 
 
 class ModelVersion(Shape):

@@ -91,7 +91,7 @@ async def _answer(request: Request, reference: str, shape: type[F], work: Callab
     service.bulk.check_capacity()
     try:
         async with request.form(max_files=1, max_fields=20, max_part_size=settings.max_body_bytes) as given:
-            fields = dict(given)
+            fields = {name: value for name, value in given.items() if value != ""}  # Forms send blanks too.
             if not isinstance(file := fields.pop("file", None), UploadFile):
                 raise InputError(_HOW_TO_SEND)
             return await context.run(service.bulk, lambda: job(file, checked(shape, fields)))

@@ -47,7 +47,8 @@ def split_batch(body: bytes, limits: ServiceSettings) -> list[msgspec.Raw]:
 def _bounded_decoder(most: int) -> Callable[[Entry], _Batch]:
     """Keeps only the first entries: msgspec builds a list whole, but skips what is past an array-like struct's end."""
     first = msgspec.defstruct("Patents", [(f"_{n}", msgspec.Raw, None) for n in range(most)], array_like=True)
-    decode = msgspec.json.Decoder(msgspec.defstruct("Batch", [("patents", first)], forbid_unknown_fields=True)).decode
+    batch: Any = msgspec.defstruct("Batch", [("patents", first)], forbid_unknown_fields=True)
+    decode = msgspec.json.Decoder(batch).decode
     return lambda body: _Batch([*filter(None, msgspec.structs.astuple(decode(body).patents))])
 
 

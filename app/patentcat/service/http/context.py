@@ -62,7 +62,8 @@ class RequestContext:
     async def load(self, reference: str | None) -> Loaded:
         """The model that `NAME`, `NAME@VERSION` or None (the default) means now."""
         catalog, loader = self.service.catalog, self.service.loader
-        loaded = catalog.find(reference) or await asyncio.wrap_future(loader.submit(catalog.fetch, reference))
+        if (loaded := catalog.find(reference)) is None:
+            loaded = await asyncio.wrap_future(loader.submit(catalog.fetch, reference))
         self.log_fields.update(model=loaded.model.name, version=loaded.model.version)
         return loaded
 
