@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 import msgspec
 
 from patentcat.errors import InputError
-from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
+from patentcat.patent import CODE_FIELDS, INPUT_TYPES, TEXT_FIELDS, Patent
 from patentcat.service.http.errors import past_limit
 from patentcat.settings import ServiceSettings
+from patentcat.taxonomy.symbols import parse_codes
 
 T = TypeVar("T")
 Entry = bytes | msgspec.Raw
@@ -31,6 +32,13 @@ class _Batch(msgspec.Struct, forbid_unknown_fields=True):
     patents: list[msgspec.Raw]
 
 
+_COMMON = ("id", *TEXT_FIELDS, *CODE_FIELDS)
+"""A patent's first fields, and all that most requests have. The decoder checks their types at no cost."""
+_Common: Any = msgspec.defstruct(
+    "Common", [(name, INPUT_TYPES[name], None) for name in _COMMON], forbid_unknown_fields=True, gc=False
+)
+_OTHER_DEFAULTS = Patent()[len(_COMMON) :]
+_decode_common = msgspec.json.Decoder(_Common).decode
 _decode_batch = msgspec.json.Decoder(_Batch).decode
 _decode_fields = msgspec.json.Decoder(dict[str, Any]).decode
 
@@ -53,12 +61,32 @@ def _bounded_decoder(most: int) -> Callable[[Entry], _Batch]:
 
 
 def parse_patent(entry: Entry, limits: ServiceSettings) -> Patent:
-    fields, size = _fields(entry, limits), len(entry)
+    """As `Patent.from_fields`, with a short cut for an entry that is plainly within the limits."""
+    if (size := len(entry)) > 2 * limits.max_codes or size > limits.max_text:
+        return _parse_any(entry, limits)
+    try:
+        given = _decode_common(entry)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return _parse_any(entry, limits)
+    cpc, ipc = parse_codes(given.cpc or ""), parse_codes(given.ipc or "")
+    common = (
+        None if given.id is None else str(given.id) or None,
+        given.title.strip() if given.title else "",
+        given.abstract.strip() if given.abstract else "",
+        given.claims.strip() if given.claims else "",
+        given.description.strip() if given.description else "",
+        cpc.symbols,
+        ipc.symbols,
+    )
+    patent = tuple.__new__(Patent, common + _OTHER_DEFAULTS)
+    return patent._replace(warnings=cpc.warnings + ipc.warnings) if cpc.warnings or ipc.warnings else patent
+
+
+def _parse_any(entry: Entry, limits: ServiceSettings) -> Patent:
+    fields = _fields(entry, limits)
     if "patents" in fields:
         raise InputError("A patent has no field 'patents'. /classify takes one patent, and /batch takes a list.")
     try:
-        if size <= 2 * limits.max_codes and size <= limits.max_text:  # Plainly within both.
-            return Patent.from_fields(fields)
         if sum(len(text) for name in TEXT_FIELDS if isinstance(text := fields.get(name), str)) > limits.max_text:
             raise past_limit("The patent has too many characters of text", limits.max_text, "max_text")
         given = [fields.get(name) for name in CODE_FIELDS]

@@ -16,12 +16,14 @@ class AccessPolicy:
         self._key = settings.api_key.get_secret_value().strip().encode() if settings.api_key else None
         names = [name.rpartition("://")[2].rstrip("/").lower().encode() for name in settings.allowed_hosts]
         self._hosts = {_without_port(name) for name in [*names, settings.host.lower().encode()]}
-        self._origins = set(names)
+        self._origins, self._last_host = set(names), b""
 
     def check(self, headers: dict[bytes, bytes], needs_key: bool) -> None:
         host = headers.get(b"host", b"").lower()
-        if self._key is None:  # A page that rebinds its name to this address does not get the key with it.
+        # A page that rebinds its name to this address does not get the key with it.
+        if self._key is None and host != self._last_host:
             self._check_host(_without_port(host))
+            self._last_host = host
         if (origin := headers.get(b"origin")) is not None:
             self._check_origin(origin.lower().partition(b"://")[2], host, headers.get(b"sec-fetch-site"))
         if self._key is not None and needs_key:
