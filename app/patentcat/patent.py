@@ -6,8 +6,9 @@ from collections.abc import Callable, Container, Mapping
 from typing import Any, NamedTuple, get_args
 
 from patentcat.errors import InputError, did_you_mean
+from patentcat.placeholders import real_text
 from patentcat.publications import Number, is_identifier
-from patentcat.taxonomy.symbols import parse_codes, settle_codes
+from patentcat.taxonomy.symbols import few, parse_codes, settle_codes
 
 TEXT_FIELDS = ("title", "abstract", "claims", "description")
 CODE_FIELDS = ("cpc", "ipc")
@@ -47,7 +48,7 @@ class Patent(NamedTuple):
                     f" Its fields are id, {', '.join(TEXT_FIELDS + CODE_FIELDS)}."
                 ) from None
             if read is _text and type(value) is str:  # The usual case, without a call.
-                values[index] = value.strip()
+                values[index] = real_text(value.strip())
             elif value is not None and (name != "label" or fields.get("labels") is None):
                 values[index] = read(name, value)
         cpc, ipc = parse_codes(values[_CPC]), parse_codes(values[_IPC])
@@ -81,14 +82,14 @@ class Patent(NamedTuple):
         if "".join(own).count("/") == len(own) or all("/" in symbol or len(symbol) <= 4 for symbol in own):
             return self
         cpc, ipc = settle_codes(self.cpc, own, known), settle_codes(self.ipc, own, known)
-        warnings = self.warnings + cpc.warnings + ipc.warnings
+        warnings = few(self.warnings + cpc.warnings + ipc.warnings)
         return self._replace(cpc=cpc.symbols, ipc=ipc.symbols, warnings=warnings)
 
 
 def _text(name: str, value: Any) -> str:
     if not isinstance(value, str):
         raise InputError(f"A patent's {name} must be text, not {value!r:.40}.")
-    return value.strip()
+    return real_text(value.strip())
 
 
 def _identifier(name: str, value: Any) -> str | None:

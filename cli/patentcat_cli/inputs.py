@@ -1,20 +1,37 @@
 """The options that name input files, shared by every command that reads patents."""
 
 import argparse
+import glob
+import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from patentcat.tables import Reader
+
+
+class _Files(argparse.Action):
+    """Expands wildcards, which Windows' shells leave to the program."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option: str | None = None) -> None:
+        setattr(namespace, self.dest, [path for name in values for path in _matching(name)])
+
+
+def _matching(name: str) -> list[Path]:
+    if not {"*", "?"} & set(name) or os.path.lexists(name):
+        return [Path(name)]
+    # Brackets are common in the names of downloads, and Excel keeps a "~$" file beside an open workbook.
+    found = map(Path, sorted(glob.glob(name.replace("[", "[[]"), recursive=True)))  # noqa: PTH207
+    return [path for path in found if not path.name.startswith("~$")] or [Path(name)]
 
 
 def add_input_options(parser: argparse.ArgumentParser, labelled: bool) -> None:
     parser.add_argument(
         "files",
         nargs="+",
-        type=Path,
+        action=_Files,
         metavar="FILE",
-        help="an export (CSV, TSV, Excel, JSON, JSON lines, Parquet, XML; also as .gz or .zip) or a folder",
+        help="an export (CSV, TSV, Excel, JSON, JSON lines, Parquet, XML, RIS; also as .gz or .zip) or a folder",
     )
     parser.add_argument(
         "--column",

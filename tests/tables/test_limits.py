@@ -35,7 +35,7 @@ def test_the_size_is_that_once_unpacked(save, tmp_path):
 
 def test_endless_unpacking_is_refused_by_default(save):
     with pytest.raises(LimitError, match="500 times"):
-        Reader(save(gzip.compress(b"\n" * 10_000_000) * 30, "a.csv.gz"))
+        Reader(save(gzip.compress(b" " * 10_000_000 + b"\n") * 30, "a.jsonl.gz"))
 
 
 def test_a_long_value_that_parquet_repeats(tmp_path):

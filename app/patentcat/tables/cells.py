@@ -8,6 +8,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from patentcat.placeholders import real_text
 from patentcat.taxonomy.symbols import Codes, parse_codes
 
 EMPTY_MARKERS = frozenset(("", "-", "--", "NA", "N/A", "n/a", "#N/A", "nan", "NaN", "null", "NULL", "\\N"))
@@ -23,9 +24,10 @@ _TAG = re.compile(rf"</?[A-Za-z][\w:-]*+{_ATTRIBUTES}|<\?[^<>]*\?>|<!--[^<>]*-->
 _ENTITY = re.compile(r"&#?\w{1,10};")
 # Orbit's (US20170285738), field numbers and language tags.
 _PREFIX = re.compile(r"\([A-Z]{2,4}\d[\w/-]{3,}\)\s+|\(5[47]\)\s*|\[[A-Z]{2}\]\s*")
+_LANGUAGE_TAG = re.compile(r"\[(EN|DE|FR|ES|IT|PT|NL|RU|JA|ZH|KO|XX)\]\s*")
 _VENDOR_WORDING = re.compile(
     r"""【[^【】]{1,12}】 | （修正有）                          # Japanese headings
-      | \b(?: NOVELTY | USE | ADVANTAGE | DETAILED\ DESCRIPTION | DESCRIPTION\ OF\ DRAWING\(S\) )\ -\s
+      | \b(?: NOVELTY | USE | ADVANTAGE | DETAILED\ DESCRIPTION | DESCRIPTION\ OF\ DRAWING\(S\) )\s[-\u2013\u2014]\s
       | \b(?: PROBLEM\ TO\ BE\ SOLVED | SOLUTION | PURPOSE | CONSTITUTION | SELECTED\ DRAWING ):
       | \bCOPYRIGHT:?\ (?:\(C\)|KIPO) .{0,30}$""",
     re.VERBOSE,
@@ -34,6 +36,7 @@ _WORDING_STARTS = ("【", "NOVELTY", "PROBLEM", "PURPOSE")
 _ODD_STARTS = ("'", "(", "[", *_WORDING_STARTS)
 _NEXT_NUMBER = re.compile(r"(?:[\n\r;|]|,\s*(?=[A-Z]{2}))\s*")
 _NUMBER_START = re.compile(r"[^\W\d_]{2}\W?[A-Z]{0,2}\d")
+_OFFICE = re.compile("[A-Z]{2}")
 _DATED = re.compile(r"\s+(?:[A-Z]\d?\s+)?\d{4}-\d\d-\d\d.*")
 
 
@@ -98,23 +101,31 @@ def without_markup(cell: str) -> str:
 def text(value: Any, headings: bool = False) -> str:
     """Running text, without markup; and, unless `headings` is set, without a vendor's own wording."""
     if type(value) is str:
+        value = value.replace("\xa0", " ").replace("\0", "")
         cell = value.strip()
         if len(cell) > 4 and not (cell.startswith(_ODD_STARTS) or "&" in cell or "<" in cell or "\r" in cell):
-            return cell
+            return real_text(cell)
     value = nested(value)
     cell = without_markup(plain(value) if type(value) is str else "\n".join(strings(value)))
+    cell = cell.replace("\xa0", " ")
     if "\r" in cell:
         cell = cell.replace("\r\n", "\n").replace("\r", "\n")
+    if _LANGUAGE_TAG.match(cell):
+        _, *parts = _LANGUAGE_TAG.split(cell)
+        versions = dict(zip(parts[::2], parts[1::2], strict=True))
+        cell = (real_text(versions.get("EN", "")) or parts[1]).strip()
     if prefix := _PREFIX.match(cell):
         cell = cell[prefix.end() :]
     if not headings and (cell.startswith(_WORDING_STARTS) or (prefix and ("【" in cell or "COPYRIGHT" in cell))):
         cell = _VENDOR_WORDING.sub("", cell).strip()
-    return cell
+    return real_text(cell)
 
 
 def identifiers(value: Any) -> list[str]:
     """The publication numbers in a cell, as they are spelled; any other identifier is kept whole."""
     cell = "\n".join(strings(value))
+    if "</" in cell:
+        cell = without_markup(cell)
     if not _NUMBER_START.match(cell):
         return [cell] if cell else []
     return [_DATED.sub("", number).strip() for number in _NEXT_NUMBER.split(cell) if number]
@@ -125,6 +136,18 @@ def identifier(value: Any) -> str:
     if type(value) is str and value.isalnum() and value not in EMPTY_MARKERS:
         return value
     return next(iter(identifiers(value)), "")
+
+
+def with_country(number: str, country: Any) -> str:
+    """A bare publication number, with the office that another column gives."""
+    office = plain(country).upper()
+    return office + number.replace("-", "") if number[:1].isdigit() and _OFFICE.fullmatch(office) else number
+
+
+def code_of_parts(*parts: Any) -> str:
+    """The code with this section, class, subclass, main group and subgroup. Spreadsheets drop leading zeros."""
+    section, class_, subclass, group, subgroup = map(plain, parts)
+    return f"{section}{class_ and class_.zfill(2)}{subclass}" + (group and f"{group}/{subgroup.zfill(2)}")
 
 
 def starts_with_code(cell: str) -> bool:
@@ -145,8 +168,8 @@ def code_strings(value: Any, main_first: bool = False) -> list[str]:
     return [code for item in value for code in code_strings(item, main_first)]
 
 
-def codes(value: Any, main_first: bool = False) -> Codes:
+def codes(value: Any, main_first: bool = False, width: int = 0) -> Codes:
     if type(value) is str and not value.startswith("[{"):
-        return parse_codes(value)
+        return parse_codes(value, width)
     flat = type(value) is list and all(type(item) is str and not item.startswith("[{") for item in value)
-    return parse_codes(value if flat else code_strings(value, main_first))
+    return parse_codes(value if flat else code_strings(value, main_first), width)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from patentcat.errors import LimitError
 from patentcat.patent import CODE_FIELDS, Patent
-from patentcat.tables import cells
+from patentcat.tables import cells, claims, contents
 from patentcat.tables.fields import Fields
 from patentcat.tables.layout import Choices, choose_layout
 from patentcat.tables.limits import MOST_COLUMNS
@@ -42,9 +42,10 @@ class Export:
         self.table = table
         sample = self.sample()
         self.layout = choose_layout(table.header, sample, choices, main_first)
-        self.fields = Fields(table.name, table.header, self.layout, main_first)
+        widths = {field: contents.code_width(sample, self.layout.get(field, ())) for field in CODE_FIELDS}
+        self.fields = Fields(table.name, table.header, self.layout, main_first, widths)
         self.has_rows = bool(sample)
-        self._may_merge = self._has_one_code_a_row(sample)
+        self._may_merge = self.fields.by_claim or self._has_one_code_a_row(sample)
 
     def sample(self) -> list[Row]:
         return list(islice(self.table.rows(), _SAMPLE_ROWS))
@@ -75,20 +76,23 @@ class Export:
 
     def _merged(self, apart: dict[str | None, Patent]) -> Iterator[Batch]:
         first_seen: dict[str | None, int] = {}
-        done = 0
+        done, by_claim = 0, self.fields.by_claim
         for piece in self.table.pieces():
             rows = piece()
             patents: list[Patent] = []
             owners, ordinals, new = [], [], []
             for length, patent in runs(rows, self.fields):
-                whole = merge(apart[patent.id], patent) if patent.id in apart else None
+                # A patent whose rows stand apart has all its claims already.
+                rest = patent._replace(claims="") if by_claim else patent
+                whole = merge(apart[patent.id], rest) if patent.id in apart else None
                 ordinal = first_seen.setdefault(patent.id, done) if whole else done
                 if ordinal == done:
                     new.append(len(patents))
                     done += 1
                 owners += [len(patents)] * length
                 ordinals += [ordinal] * length
-                patents.append(whole or patent)
+                kept = whole or patent
+                patents.append(kept._replace(claims=claims.in_order(kept.claims)) if by_claim else kept)
             yield Batch(self.fields, rows, patents, owners, new, ordinals)
 
 

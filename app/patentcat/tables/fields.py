@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from patentcat.errors import LimitError
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.publications import is_identifier
-from patentcat.tables import cells
+from patentcat.tables import cells, names
 from patentcat.tables.layout import Layout
 from patentcat.tables.limits import LONGEST_CELL, MOST_CODES
 from patentcat.tables.table import Row
-from patentcat.taxonomy.symbols import Codes
+from patentcat.taxonomy.symbols import Codes, few
 
 TOO_MANY_CODES = f"only the first {MOST_CODES:,} codes were read"
 # A description's headings are its own, and show where its summary is.
@@ -28,18 +28,28 @@ class Fields(NamedTuple):
     header: list[str]
     layout: Layout
     main_first: bool
+    widths: dict[str, int]
+    """For each field of codes, the digits to which it pads main groups, or 0."""
+
+    @property
+    def by_claim(self) -> bool:
+        """Whether each row holds one claim."""
+        return "claim position" in self.layout
 
     def patents(self, rows: Sequence[Row]) -> list[Patent]:
         """A patent for each row, without labels."""
         families = [family or None for family in self._first("family", _family, rows)]
         texts = (self._first(field, _TEXT_READERS[field], rows) for field in TEXT_FIELDS)
         cpc, ipc = (self._codes(field, rows) for field in CODE_FIELDS)
-        warnings = map(add, map(_WARNINGS, cpc), map(_WARNINGS, ipc))
+        warnings = [some and few(some) for some in map(add, map(_WARNINGS, cpc), map(_WARNINGS, ipc))]
         columns = self.ids(rows), *texts, map(_SYMBOLS, cpc), map(_SYMBOLS, ipc), repeat(None), families, warnings
         return list(starmap(Patent, zip(*columns, strict=False)))
 
     def ids(self, rows: Sequence[Row]) -> list[str | None]:
-        return [id_ or None for id_ in self._first("id", cells.identifier, rows)]
+        ids = self._first("id", cells.identifier, rows)
+        if {"id", "country"} <= self.layout.keys() and names.is_publication_number(self.header[self.layout["id"][0]]):
+            ids = list(map(cells.with_country, ids, self._column(self.layout["country"][0], rows)))
+        return [id_ or None for id_ in ids]
 
     def mains(self, rows: Sequence[Row]) -> list[list[str]]:
         """For each row, the fields whose main code it holds: that in the position F, or number 0."""
@@ -72,8 +82,10 @@ class Fields(NamedTuple):
         columns = [self._column(position, rows) for position in self.layout.get(field, ())]
         if not columns:
             return [Codes(())] * len(rows)
+        if self.layout[field] == self.layout.get("code parts"):
+            columns = [list(map(cells.code_of_parts, *columns))]
         values = columns[0] if len(columns) == 1 else map(list, zip(*columns, strict=True))
-        found = map(cells.codes, values, repeat(self.main_first))
+        found = map(cells.codes, values, repeat(self.main_first), repeat(self.widths[field]))
         return [codes if len(codes.symbols) <= MOST_CODES else _cut(codes) for codes in found]
 
 
@@ -83,4 +95,4 @@ def _family(value: Any) -> str:
 
 
 def _cut(codes: Codes) -> Codes:
-    return Codes(codes.symbols[:MOST_CODES], (*codes.warnings, TOO_MANY_CODES))
+    return Codes(codes.symbols[:MOST_CODES], (TOO_MANY_CODES, *codes.warnings))

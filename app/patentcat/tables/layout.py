@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
 
 from patentcat.errors import InputError, did_you_mean
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
-from patentcat.tables import cells, names
+from patentcat.tables import contents, names
 from patentcat.tables.corrections import result_columns
 from patentcat.tables.table import Row
 
@@ -15,30 +14,7 @@ Layout = dict[str, list[int]]
 Choices = Mapping[str, Sequence[str]]
 """For each field that the user has settled, the names of its columns."""
 
-_PUBLICATION = re.compile(r"[A-Z]{2}[ _-]?[A-Z]{0,2}\d[\d,./-]{4,}(?:[ _-]?\(?[A-Z]\d?\)?)?")
 _CPC_ONLY = re.compile(r"^Y|[A-Z]2\d{3}/|/\d{5}|/00\d")
-
-
-class _Content(NamedTuple):
-    """What a column's first cells hold, read as codes."""
-
-    filled: int
-    coded: int
-    symbols: list[str]
-
-    @classmethod
-    def of(cls, values: Sequence[Any]) -> "_Content":
-        written = [cell for value in values if (cell := ";".join(cells.code_strings(value))[:400])]
-        coded = [cells.codes(cell).symbols for cell in written if cells.starts_with_code(cell)]
-        return cls(len(written), len(coded), [symbol for symbols in coded for symbol in symbols])
-
-    @property
-    def is_codes(self) -> bool:
-        return 2 * self.coded > self.filled
-
-    @property
-    def has_groups(self) -> bool:
-        return self.is_codes and any(len(symbol) > 4 for symbol in self.symbols)
 
 
 def check_choices(columns: Mapping[str, str | Sequence[str]] | None) -> Choices:
@@ -77,55 +53,48 @@ def choose_layout(header: Sequence[str], sample: Sequence[Row], choices: Choices
         for field in (*names.FIELDS, *names.HELPERS)
     }
     for field in TEXT_FIELDS:
-        mentioned = (p for p in names.columns_mentioning(header, field) if p not in taken and _is_text(sample, p))
+        mentioned = (
+            p for p in names.columns_mentioning(header, field) if p not in taken and contents.is_text(sample, p)
+        )
         layout[field] = layout[field] or list(mentioned)
         # "Claims" may be their number, and "Full Text" a yes or no.
-        layout[field] = [p for p in layout[field] if field == "title" or not _is_flag(sample, p)]
-    # "Class" is a category or a code, as its cells show.
-    layout["labels"] = [
-        position
-        for position in layout["labels"]
-        if not (names.key(header[position]).startswith("class") and _content(sample, position).has_groups)
-    ]
+        layout[field] = [p for p in layout[field] if field == "title" or not contents.is_flag(sample, p)]
+    parts = [] if chosen.keys() & set(CODE_FIELDS) else names.code_parts(header)
+    layout["labels"] = [p for p in layout["labels"] if not _is_vendors(header, sample, p)]
+    if not (layout["claims"] and layout["claim position"]):
+        layout["claim position"] = layout["claim kind"] = []
     taken |= {position for found in layout.values() for position in found} | result_columns(header)
     _add_code_columns(layout, header, sample, [p for p in range(len(header)) if p not in taken])
+    if parts and not any(contents.codes(sample, p).has_groups for field in CODE_FIELDS for p in layout[field]):
+        system = next(filter(None, map(names.code_system, header)), "ipc")
+        layout["code parts"] = parts
+        layout["cpc"], layout["ipc"] = (parts, []) if system == "cpc" else ([], parts)
     if not layout["id"]:
         free = (p for p, name in enumerate(header) if p not in taken and not names.is_about_other_documents(name))
-        layout["id"] = [position for position in free if _is_numbers(sample, position)][:1]
+        layout["id"] = [position for position in free if contents.is_numbers(sample, position)][:1]
     for field in CODE_FIELDS:
-        layout[field].sort(key=lambda position: (main_first and not names.is_main(header[position]), position))
+        if layout[field] is not parts:
+            layout[field].sort(key=lambda position: (main_first and not names.is_main(header[position]), position))
     return {field: found for field, found in (layout | chosen).items() if found}
 
 
-def _content(sample: Sequence[Row], position: int) -> _Content:
-    return _Content.of([row[position] for row in sample])
-
-
-def _is_numbers(sample: Sequence[Row], position: int) -> bool:
-    """Whether every row starts with a publication number, and most with one of their own."""
-    found = [cells.identifier(row[position]) for row in sample]
-    return all(map(_PUBLICATION.fullmatch, found)) and 2 * len(set(found)) > len(found)
-
-
-def _is_text(sample: Sequence[Row], position: int) -> bool:
-    """Unlike ticks, counts, links and language codes."""
-    found = (cells.text(row[position]) for row in sample)
-    return any(len(text) > 5 and (" " in text or not text.isascii()) for text in found)
-
-
-def _is_flag(sample: Sequence[Row], position: int) -> bool:
-    values = {cells.plain(row[position]).casefold() for row in sample} - {""}
-    return bool(values) and all(value.isdigit() or value in ("yes", "no", "true", "false") for value in values)
+def _is_vendors(header: Sequence[str], sample: Sequence[Row], position: int) -> bool:
+    """Whether a column that is named like labels holds a database's codes or scores, as its cells show."""
+    name = names.stem(header[position])
+    if "clas" in name:
+        has_subclass = any(names.key(column[:100]).endswith("subclass") for column in header)
+        return contents.codes(sample, position).has_groups or contents.is_national_class(sample, position, has_subclass)
+    return name.endswith("relevance") and contents.is_score(sample, position)
 
 
 def _add_code_columns(layout: Layout, header: Sequence[str], sample: Sequence[Row], free: list[int]) -> None:
-    contents = {p: _content(sample, p) for p in free + layout["cpc"] + layout["ipc"]}
+    held = {p: contents.codes(sample, p) for p in free + layout["cpc"] + layout["ipc"]}
     for field in CODE_FIELDS:
         # "IP" and "FI" are other things too.
-        layout[field] = [p for p in layout[field] if contents[p].coded or len(names.key(header[p])) > 2]
+        layout[field] = [p for p in layout[field] if held[p].coded or len(names.key(header[p])) > 2]
     nameless = []
     for position in free:
-        content, system = contents[position], names.code_system(header[position])
+        content, system = held[position], names.code_system(header[position])
         if names.is_about_other_documents(header[position]):
             continue
         if system and (content.is_codes or not (content.filled or names.is_about_codes(header[position]))):
@@ -134,11 +103,11 @@ def _add_code_columns(layout: Layout, header: Sequence[str], sample: Sequence[Ro
             nameless.append(position)
     named = {field for field in CODE_FIELDS if layout[field]}
     for position in nameless:
-        content = contents[position]
+        content = held[position]
         system = "cpc" if any(map(_CPC_ONLY.search, content.symbols)) else "ipc"
         if not named or (system not in named and content.has_groups):
             layout[system].append(position)
     for field in CODE_FIELDS:
         # Beside whole symbols, a column of their sections or subclasses adds nothing.
-        if any(contents[p].has_groups for p in layout[field]):
-            layout[field] = [p for p in layout[field] if contents[p].has_groups or not contents[p].filled]
+        if any(held[p].has_groups for p in layout[field]):
+            layout[field] = [p for p in layout[field] if held[p].has_groups or not held[p].filled]

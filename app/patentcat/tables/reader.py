@@ -10,11 +10,13 @@ from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.tables import cells, names
 from patentcat.tables.audit import listed, tidy
 from patentcat.tables.corrections import DECIDED_BY, USER
+from patentcat.tables.doubts import tell_doubts
 from patentcat.tables.export import Batch, Export, Task
 from patentcat.tables.formats import open_tables
 from patentcat.tables.labels import LabelledTable, read_labelled
 from patentcat.tables.layout import Layout, check_choices, positions
 from patentcat.tables.limits import NO_LIMITS, Limits
+from patentcat.tables.linking import linked
 from patentcat.tables.overlay import Overlay, changed
 from patentcat.tables.table import T
 
@@ -52,10 +54,17 @@ class Reader:
         self._files = [
             (self._usable(exports, for_labels=at in lists), at in lists) for at, exports in enumerate(opened)
         ]
-        self.exports = [export for exports, is_list in self._files if not is_list for export in exports]
+        tables = [export for exports, is_list in self._files if not is_list for export in exports]
         self._guesses = 0
-        for export in self.exports:
+        for export in tables:
             self._tell_columns(export, export.layout | {"labels": []})
+            tell_doubts(export, tell)
+        joined = linked(tables, self._choices, tell)
+        self.exports = list(joined.values())
+        self._files = [
+            (exports if is_list else [joined[export] for export in exports if export in joined], is_list)
+            for exports, is_list in self._files
+        ]
 
     def batches(self) -> Iterator[tuple[Batch, float]]:
         """Every row in order with its patent, and how much of the whole is then done, from 0 to 1."""

@@ -34,6 +34,10 @@ class Table:
     """How much of the current pass is done, from 0 to 1."""
     arrow_types: list[Any] = field(default_factory=list)
     """The columns' types, where the file is Parquet."""
+    title: str = ""
+    """What stands above the header."""
+    tell: Callable[[str], object] = lambda note: None
+    """Is given each doubt about the file that arises during a pass."""
 
     def rows(self) -> Iterator[Row]:
         return (row for piece in self.pieces() for row in piece())

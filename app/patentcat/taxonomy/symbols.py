@@ -9,6 +9,8 @@ from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from patentcat.taxonomy.titles import without_titles
+
 _NORMAL = r"[A-HY][0-9][0-9][A-Z][1-9][0-9]{0,3}+/[0-9]{2,6}+(?<![0-9][0-9]0)"
 _are_normal = re.compile(rf"(?:{_NORMAL}(?:[; \r\n]++|\Z))*+").fullmatch
 _SECTION_OR_CLASS = re.compile(r"[A-HY](?:\d\d)?", re.ASCII)
@@ -18,7 +20,7 @@ _CODE = re.compile(
         (?: [ -]*+ (?P<group> \d{1,4}) (?: \ *+ [/:] \ *+ | [ _-] (?=\d\d))
                    (?P<subgroup> \d++ (?: / \d++)*)              # Orbit cuts a subgroup with a second slash
                    (?P<range> - (?: \d | [A-HY]\d\d) \S*)?
-          | (?P<gap> [ -]*+) (?P<digits> \d++)
+          | (?P<gap> [ -]*+) (?P<digits> \d++) (?P<cut> \ *+ /)?
         )?""",
     re.ASCII | re.VERBOSE,
 )
@@ -31,13 +33,18 @@ _QUALIFIER = re.compile(
 )
 _SEPARATOR = re.compile(r"[;,|\n\r\t、]")
 _NOT_CODES = frozenset(("", "-", "--", "NA", "N/A", "#N/A", "NAN", "NONE", "NULL", "\\N", "INV", "ADD"))
+_SAYS_NONE = re.compile(r"\D*\b(?:NO|NOT|NONE|UNCLASSIFIED|UNKNOWN|KEINE|AUCUNE)\b\D*")
+_LINE_BREAK_IN_CODE = re.compile(
+    r"(?<=\d/) *+[\r\n]\s*+(?=\d)|(?<=\d) *+[\r\n]\s*+(?=/\d)|(?<=\d[A-Z]) *+[\r\n]\s*+(?=\d+/)"
+)
 _LONGEST_CACHED = 64
+_MOST_WARNINGS, _MORE_WARNINGS = 3, "and so on"
 
 # What rules out a reading of a slashless code without any scheme. Only these subclasses number main groups
 # from 200 to 999. H01L's groups began at 21, which recent schemes cannot tell: they moved most of it to H10.
 _LARGE_SUBCLASSES = frozenset(("A43D", "B29K", "C07C", "C07D", "C08F", "C09D", "C09J", "C12Y", "Y10S", "Y10T"))
 _FIRST_GROUP = {"H01L": 21}
-_FOUR_WIDE = re.compile(r"[A-Z]000[1-9]\d\d", re.IGNORECASE)
+_SLASHLESS = re.compile(r"\b([A-HY]\d\d[A-Z])(\d{5,10})\b(?!/)", re.ASCII | re.IGNORECASE)
 
 
 class Codes(NamedTuple):
@@ -50,10 +57,11 @@ class Codes(NamedTuple):
 _NO_CODES, _new = Codes(()), tuple.__new__
 
 
-def parse_codes(value: str | Iterable[str]) -> Codes:
+def parse_codes(value: str | Iterable[str], width: int = 0) -> Codes:
     """Read a delimited string of codes, or a list of such strings.
 
-    A slashless code with several readings, such as `A61B5022`, stays as it is until `settle_codes`.
+    A slashless code with several readings, such as `A61B5022`, stays as it is until `settle_codes`,
+    unless its main group is known to be padded to `width` digits.
     """
     text = value if isinstance(value, str) else ";".join(value)
     if not text:
@@ -62,16 +70,33 @@ def parse_codes(value: str | Iterable[str]) -> Codes:
         # The service's hot path: each step here is the cheapest of those that do the same.
         found = text.replace(";", " ").split()
         return _new(Codes, (tuple(found if len({*found}) == len(found) else dict.fromkeys(found)), ()))
-    text = _QUALIFIER.sub(" ", unicodedata.normalize("NFKC", text))
-    # One code that is plainly padded to four digits shows how its neighbours are padded.
-    four_wide = _FOUR_WIDE.search(text) is not None
+    text = _LINE_BREAK_IN_CODE.sub("", unicodedata.normalize("NFKC", text))
+    text = _QUALIFIER.sub(" ", without_titles(text))
+    width = width or group_width(text)
     symbols: list[str] = []
     warnings: list[str] = []
     for entry in _SEPARATOR.split(text):
-        codes = (_cached_entry if len(entry) <= _LONGEST_CACHED else _entry)(entry, four_wide)
+        codes = (_cached_entry if len(entry) <= _LONGEST_CACHED else _entry)(entry, width)
         symbols += codes.symbols
         warnings += codes.warnings
-    return Codes(tuple(dict.fromkeys(symbols)), tuple(dict.fromkeys(warnings)))
+    return Codes(tuple(dict.fromkeys(symbols)), few(warnings))
+
+
+def few(warnings: Sequence[str]) -> tuple[str, ...]:
+    """The first different warnings, so that a patent's note stays short."""
+    distinct = tuple(dict.fromkeys(warnings))
+    return distinct if len(distinct) <= _MOST_WARNINGS else (*distinct[:_MOST_WARNINGS], _MORE_WARNINGS)
+
+
+def group_width(text: str) -> int:
+    """To how many digits the slashless codes in a text pad their main groups: 3, 4, or 0 if they do not show it."""
+    found = set(_SLASHLESS.findall(text))
+    if not any(digits[0] == "0" for _, digits in found):
+        return 0
+    three, four = (sum(bool(_padded(sub.upper(), digits, width)) for sub, digits in found) for width in (3, 4))
+    if three == four or max(three, four) < 0.75 * len(found):
+        return 0
+    return 3 if three > four else 4
 
 
 def is_open(symbol: str) -> bool:
@@ -108,15 +133,15 @@ def _main_group(symbol: str) -> str:
     return symbol.partition("/")[0] + "/00"
 
 
-def _entry(entry: str, four_wide: bool) -> Codes:
+def _entry(entry: str, width: int) -> Codes:
     """Read what stands between two separators: as a rule one code, with flags or a title after it."""
     written = entry.strip(" []()'\"{}")
     entry = written.upper()
-    if entry in _NOT_CODES:
+    if entry in _NOT_CODES or (len(entry) <= _LONGEST_CACHED and _SAYS_NONE.fullmatch(entry)):
         return Codes(())
     if _SECTION_OR_CLASS.fullmatch(entry):
         return Codes((entry,))
-    found = [_code(match, four_wide) for match in _CODE.finditer(entry)]
+    found = [_code(match, width) for match in _CODE.finditer(entry)]
     if not found or re.search(r"\d */ *\d", _CODE.sub("", entry)):
         found.append(Codes((), (f"could not read the code {written[:40]!r}",)))
     return Codes(
@@ -132,12 +157,12 @@ def _partly_read(written: str, symbol: str) -> Codes:
     return Codes((symbol,), (f"read the code {written[:40]!r} as {symbol}",))
 
 
-def _code(match: re.Match[str], four_wide: bool) -> Codes:
+def _code(match: re.Match[str], width: int) -> Codes:
     subclass = match["subclass"].replace(" ", "")
     if match["range"]:
         return Codes((), (f"left out {match[0][:40]!r}, which is a range of codes",))
     if match["digits"]:
-        return _slashless(match, subclass, four_wide)
+        return _slashless(match, subclass, width)
     if not match["group"]:
         return Codes((subclass,))
     group, subgroup = int(match["group"]), match["subgroup"].replace("/", "")
@@ -148,7 +173,7 @@ def _code(match: re.Match[str], four_wide: bool) -> Codes:
     return Codes((f"{subclass}{group}/{_unpadded(subgroup)}",))
 
 
-def _slashless(match: re.Match[str], subclass: str, four_wide: bool) -> Codes:
+def _slashless(match: re.Match[str], subclass: str, width: int) -> Codes:
     digits = match["digits"]
     if len(digits) > 10:
         return _partly_read(match[0], subclass)
@@ -156,18 +181,27 @@ def _slashless(match: re.Match[str], subclass: str, four_wide: bool) -> Codes:
         return Codes((subclass,))
     if len(digits) <= 4 and digits[0] == "0":
         return Codes((f"{subclass}{int(digits)}/00",))
-    if len(digits) <= 2:
+    if len(digits) <= 2 or (match["cut"] and len(digits) <= 4):
         return _partly_read(match[0], f"{subclass}{digits}/00")
+    if width and not match["gap"] and (symbol := _padded(subclass, digits, width)):
+        return Codes((symbol,))
     # Fixed-width records pad the group with spaces where others pad it with zeros.
     for spelling in (match["gap"].replace("-", "").replace(" ", "0")[:3] + digits, digits):
-        if readings := _readings(subclass, spelling, four_wide):
+        if readings := _readings(subclass, spelling):
             return Codes((readings[0] if len(readings) == 1 else subclass + spelling,))
     return _partly_read(match[0], subclass)
 
 
-def _readings(subclass: str, digits: str, four_wide: bool = False) -> list[str]:
+def _padded(subclass: str, digits: str, width: int) -> str:
+    """The symbol, if its main group can be the first `width` digits. Only four-wide codes pad their subgroups."""
+    group, subgroup = int(digits[:width]), digits[width:]
+    fits = 2 <= len(subgroup) <= 6 and (len(digits) == 10 or digits[:3] == "000" or subgroup == _unpadded(subgroup))
+    return f"{subclass}{group}/{_unpadded(subgroup)}" if fits and _has_group(subclass, group) else ""
+
+
+def _readings(subclass: str, digits: str) -> list[str]:
     """Every symbol that a subclass followed by bare digits could stand for."""
-    if len(digits) == 10 or (digits[0] == "0" and len(digits) > 5 and (four_wide or len(digits) > 8)):
+    if len(digits) == 10 or (digits[0] == "0" and len(digits) > 8):
         cuts = [(digits[:4], _unpadded(digits[4:]))]
     elif digits[0] == "0":
         cuts = [(digits[:3], digits[3:]), (digits[:4], _unpadded(digits[4:]))]

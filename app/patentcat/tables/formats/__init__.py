@@ -10,7 +10,7 @@ from patentcat.tables.source import Source
 from patentcat.tables.table import Table
 
 _MODULES = {
-    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), "delimited"),
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt", ".ris", ".ciw"), "delimited"),
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "records"),
     ".parquet": "parquet",

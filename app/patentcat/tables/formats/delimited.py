@@ -1,21 +1,24 @@
-"""CSV and TSV."""
+"""CSV and TSV. Tagged text, which has the same names of files, is handed on."""
 
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from patentcat.errors import InputError
+from patentcat.tables.formats import quotes, tagged
 from patentcat.tables.formats.text import lines
 from patentcat.tables.limits import LONGEST_CELL
 from patentcat.tables.source import Source
 from patentcat.tables.table import HEADER_ROWS, Piece, Row, Table, find_header, is_blank, portions
 
 _HEAD = 200_000
+_FENCE = ["```"]
+"""What ends a table that was copied out of Markdown."""
 
 
 class _Dialect(NamedTuple):
@@ -36,10 +39,18 @@ def tables(source: Source, wanted: Collection[str]) -> list[Table]:
                 break
     if not head.strip():
         raise InputError(f"{source.name} is empty.")
+    if tags := tagged.dialect_of(head):
+        return [tagged.table(source, read_lines, tags)]
     _, delimiter, header, skipped = max((_try(head, d, wanted) for d in "\t,;|"), key=lambda trial: trial[0])
     spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
     dialect = _Dialect(source.name, delimiter, spaced, [name.strip() for name in header])
-    return [Table(source.name, dialect.header, lambda: _pieces(dialect, read_lines(), skipped), source.progress)]
+    title = "".join(islice(io.StringIO(head, newline=""), skipped - 1))
+
+    def pieces() -> Iterator[Piece]:
+        return _pieces(dialect, read_lines(), skipped, table.tell)
+
+    table = Table(source.name, dialect.header, pieces, source.progress, title=title)
+    return [table]
 
 
 def _try(head: str, delimiter: str, wanted: Collection[str]) -> tuple[tuple[int, ...], str, list[str], int]:
@@ -57,7 +68,7 @@ def _allow_long_cells() -> None:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
 
 
-def _pieces(dialect: _Dialect, source: Iterator[str], done: int) -> Iterator[Piece]:
+def _pieces(dialect: _Dialect, source: Iterator[str], done: int, tell: Callable[[str], object]) -> Iterator[Piece]:
     """Cuts between rows, without parsing them. An unclosed quote is left for `_rows` to report."""
     source = islice(source, done, None)
     for some in portions(source, len):
@@ -65,8 +76,22 @@ def _pieces(dialect: _Dialect, source: Iterator[str], done: int) -> Iterator[Pie
         while quoted and added < LONGEST_CELL and (line := next(source, "")):
             some.append(line)
             quoted, added = _ends_in_quotes('"' + line, dialect), added + len(line)
+        _free_swallowed_rows(dialect, some, done, tell)
         yield partial(_rows, dialect, some, done)
         done += len(some)
+
+
+def _free_swallowed_rows(dialect: _Dialect, some: list[str], done: int, tell: Callable[[str], object]) -> None:
+    opens = partial(_ends_in_quotes, dialect=dialect)
+    found = list(quotes.swallowed(some, dialect.delimiter, len(dialect.header), opens))
+    for number in (number for span, sure in found if sure for number in span):
+        some[number] = quotes.quoted(some[number], dialect.delimiter)
+    for sure, span in {sure: span for span, sure in reversed(found)}.items():
+        place = f"{dialect.name}, lines {done + span.start + 1} to {done + span.stop}"
+        if sure:
+            tell(f"{place}: stray quotes would make these one row. They were read as a row each.")
+        else:
+            tell(f"{place}: stray quotes seem to have made one row of several. If so, delete the first quote.")
 
 
 def _ends_in_quotes(text: str, dialect: _Dialect) -> bool:
@@ -96,7 +121,7 @@ def _rows(dialect: _Dialect, some: list[str], done: int) -> list[Row]:
                     f"{name}, line {done + start + 1}: a quote in this row is never closed, or the file is cut"
                     ' off. Close the quote, and write any quote inside a cell twice ("").'
                 ) from None
-        if not row or (not row[0].strip() and is_blank(row)) or row == header:
+        if not row or (not row[0].strip() and is_blank(row)) or row in (header, _FENCE):
             continue
         if len(row) != width:
             counts = f"{name}, line {done + start + 1}: this row has {len(row)} cells and the header {width}."

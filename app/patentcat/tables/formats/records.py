@@ -1,12 +1,16 @@
 """JSON and JSON lines. A record's keys are its columns, and nested objects give dotted names."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
+from xml.etree.ElementTree import Element, SubElement
 
 from pydantic_core import from_json
 
 from patentcat.errors import InputError, LimitError
+from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
+from patentcat.tables import names
+from patentcat.tables.formats import offices
 from patentcat.tables.formats.text import lines
 from patentcat.tables.limits import LARGEST_DOCUMENT, MOST_COLUMNS
 from patentcat.tables.source import Source
@@ -15,6 +19,7 @@ from patentcat.tables.table import Piece, Row, Table, pieces_of, portions
 _Text = tuple[str, int, str]
 """One JSON value as it is written: the file's name, the line on which it starts, and its text."""
 _ENVELOPES = ("patents", "data", "results", "records", "rows")
+_OPS = "ops:world-patent-data"
 
 
 def tables(source: Source, wanted: Collection[str]) -> list[Table]:
@@ -84,15 +89,54 @@ def _records(name: str, line: int, text: str) -> list[dict[str, Any]]:
         line += min(int(place.split()[0]) - 1, text.rstrip().count("\n")) if place else 0
         raise InputError(f"{name}, line {line}: this is cut off or is not JSON ({problem}).") from None
     if type(value) is dict:
-        if value.keys().isdisjoint(_ENVELOPES):
+        if value.keys().isdisjoint(_ENVELOPES) and _is_patent(tuple(value)):
             return [_flat(value)]
-        inner = (value.get(key) for key in _ENVELOPES)
-        value = next((v for v in inner if v and type(v) is list and type(v[0]) is dict), value)
+        value = _listed(value) or value
     records = value if type(value) is list else [value]
     for record in records:
         if type(record) is not dict:
             raise InputError(f"{name}, line {line}: a patent must be a JSON object, not {record!r:.40}.")
-    return list(map(_flat, records))
+    return [flat for record in records for flat in (_from_ops(record) if _OPS in record else [_flat(record)])]
+
+
+@lru_cache(maxsize=256)
+def _is_patent(keys: tuple[str, ...]) -> bool:
+    """Whether an object with these keys has text, codes or a publication number."""
+    return any(map(names.is_publication_number, keys)) or any(
+        names.columns_named(keys, field) or names.columns_mentioning(keys, field) for field in TEXT_FIELDS + CODE_FIELDS
+    )
+
+
+def _listed(envelope: dict[str, Any]) -> list[Any]:
+    """The patents in an API's answer: those under a usual key, or else the longest list of patents at any depth."""
+    lists = {key: v for key, v in _flat(envelope).items() if v and type(v) is list and type(v[0]) is dict}
+    if usual := next((lists[key] for key in _ENVELOPES if key in lists), None):
+        return usual
+    if _OPS in envelope or _is_patent(tuple(_flat(envelope))):
+        return []
+    found = (
+        v for key, v in lists.items() if not names.is_about_other_documents(key) and _is_patent(tuple(_flat(v[0])))
+    )
+    return max(found, key=len, default=[])
+
+
+def _from_ops(answer: dict[str, Any]) -> list[dict[str, Any]]:
+    """The EPO's JSON is its XML, with `@` before an attribute and the text under `$`."""
+    root = Element("answer")
+    _fill(root, answer)
+    documents = [element for element in root.iter() if element.tag in offices.DOCUMENTS]
+    return [dict(zip(offices.HEADER, offices.row(document), strict=True)) for document in documents]
+
+
+def _fill(element: Element, value: Any) -> None:
+    for key, inner in value.items() if type(value) is dict else [("$", value)]:
+        if key == "$":
+            element.text = "" if inner is None else str(inner)
+        elif key.startswith("@"):
+            element.set(key[1:], str(inner))
+        else:
+            for item in inner if type(inner) is list else [inner]:
+                _fill(SubElement(element, key.rpartition(":")[2]), item)
 
 
 def _flat(record: dict[str, Any]) -> dict[str, Any]:

@@ -48,7 +48,8 @@ def _unpacked(source: Source) -> Iterator[tuple[str, bytes]]:
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(content) as archive:
         size = sum(member.file_size for member in archive.infolist())
     source.check_document(size)
-    memory = int(250e6 + 3 * min(source.limits.size, LARGEST_DOCUMENT))
+    # A sheet takes 32 bytes for each cell up to its last, so one stray cell can ask for gigabytes.
+    memory = int(min(400e6 + 60 * size, 250e6 + 3 * min(source.limits.size, LARGEST_DOCUMENT)))
     command = [sys.executable, "-P", "-m", f"{__package__}.sheets", str(memory), str(30 + size // 1_000_000)]
     with tempfile.TemporaryFile() as output:
         run = subprocess.run(command, input=content.getvalue(), stdout=output, stderr=subprocess.PIPE, check=False)
@@ -83,7 +84,8 @@ def _table(name: str, store: IO[bytes], places: list[int], wanted: Collection[st
         for done, place in enumerate(places, 1):
             yield partial(_rows, stored(place), header, position if done == 1 else 0)
 
-    return Table(name, [cells.shown(cell).strip() for cell in header], pieces, lambda: done / len(places))
+    title = "\n".join(" ".join(map(cells.shown, row)) for row in head[:position])
+    return Table(name, [cells.shown(cell).strip() for cell in header], pieces, lambda: done / len(places), title=title)
 
 
 def _rows(piece: bytes, header: Row, skipped: int) -> list[Row]:

@@ -1,15 +1,17 @@
-"""USPTO full-text XML (2005 onwards, weekly files included) and EPO OPS XML.
+"""USPTO full-text XML (weekly files included) and EPO OPS XML.
 
 The parser, expat, never fetches a DTD or an external entity.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
+from html.entities import html5
 from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers.expat import ErrorString
 
 from patentcat.errors import InputError
+from patentcat.tables.formats.offices import DOCUMENTS, HEADER, row
 from patentcat.tables.source import Source
 from patentcat.tables.table import PIECE_SIZE, Piece, Row, Table, portions
 
@@ -17,10 +19,10 @@ _Document = tuple[str, int, bytes]
 """The file's name, the line on which the document starts, and its bytes."""
 _START = b"<?xml "
 _OWN_ENTITY = re.compile(rb"""<!ENTITY[\s%]++[^\s<]++\s++["']""")
-_HEADER = ["id", "title", "abstract", "claims", "description", "cpc", "ipc", "family"]
-_DOCUMENTS = ("us-patent-grant", "us-patent-application", "exchange-document")
-_BIBLIOGRAPHIES = ("us-bibliographic-data-grant", "us-bibliographic-data-application", "bibliographic-data")
-_BLOCKS = frozenset(("p", "heading", "claim", "claim-text", "li", "entry", "br"))
+# Until 2004, the USPTO wrote characters as entities that only its DTDs define.
+_OLD_KINDS = re.compile(rb"PATDOC|patent-application-publication")
+_ENTITY = re.compile(rb"&([A-Za-z][\w.]{0,30});")
+_GREEK = {"agr": "alpha", "bgr": "beta", "ggr": "gamma", "dgr": "delta", "lgr": "lambda", "mgr": "mu", "OHgr": "Omega"}
 
 
 def tables(source: Source, wanted: Collection[str]) -> list[Table]:
@@ -38,7 +40,7 @@ def joined(name: str, sources: Sequence[Source]) -> Table:
     def pieces() -> Iterator[Piece]:
         return (partial(_rows, some) for some in portions(documents(), lambda document: len(document[2])))
 
-    return Table(name, _HEADER, pieces, lambda: (current + sources[current].progress()) / len(sources))
+    return Table(name, HEADER, pieces, lambda: (current + sources[current].progress()) / len(sources))
 
 
 def _documents(source: Source) -> Iterator[_Document]:
@@ -60,13 +62,15 @@ def _documents(source: Source) -> Iterator[_Document]:
 
 
 def _rows(documents: Sequence[_Document]) -> list[Row]:
-    return [_row(patent) for document in documents for patent in _patents(*document)]
+    return [row(patent) for document in documents for patent in _patents(*document)]
 
 
 def _patents(name: str, line: int, content: bytes) -> list[Element]:
     # Patent offices declare entities only for drawings. Others could expand a small file a hundredfold.
     if _OWN_ENTITY.search(content.replace(b"\0", b"")):
         raise InputError(f"{name}, from line {line}: XML that defines entities of its own is not read.")
+    if _OLD_KINDS.search(content, 0, 500):
+        content = _ENTITY.sub(_by_number, content)
     try:
         root = fromstring(content)
     except ParseError as error:
@@ -76,59 +80,17 @@ def _patents(name: str, line: int, content: bytes) -> list[Element]:
         ) from None
     except (LookupError, ValueError) as error:
         raise InputError(f"{name} cannot be read ({error}). Save it as UTF-8.") from None
-    if root.tag in _DOCUMENTS:
+    if root.tag in DOCUMENTS:
         return [root]
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
-    patents = [element for element in root.iter() if element.tag in _DOCUMENTS]
+    patents = [element for element in root.iter() if element.tag in DOCUMENTS]
     # Further into a weekly file, there are also sequence listings.
     if not patents and line == 1:
-        raise InputError(f"{name} is not USPTO or EPO OPS XML: it has no <{'>, <'.join(_DOCUMENTS)}>.")
+        raise InputError(f"{name} is not USPTO or EPO OPS XML: it has no <{'>, <'.join(DOCUMENTS)}>.")
     return patents
 
 
-def _row(document: Element) -> Row:
-    # Paths start at the bibliography's own children: citations and the field of search hold codes too.
-    own = next((child for child in document if child.tag in _BIBLIOGRAPHIES), document)
-    number = own.find("publication-reference/document-id")
-    parts = ("country", "doc-number", "kind")
-    cpc = own.findall("classifications-cpc/main-cpc/classification-cpc")
-    cpc += own.findall("classifications-cpc//classification-cpc") + [
-        code
-        for code in own.iterfind("patent-classifications/patent-classification")
-        if any(scheme.get("scheme", "").startswith("CPC") for scheme in code.iter("classification-scheme"))
-    ]
-    ipc = own.findall("classifications-ipcr/classification-ipcr") or [
-        code for code in own.iterfind("classification-ipc/*") if code.tag != "edition"
-    ]
-    return [
-        "".join((document.get(p, "") if number is None else number.findtext(p, "")).strip() for p in parts),
-        _text(own.findall("invention-title")),
-        *(_text(document.findall(section)) for section in ("abstract", "claims", "description")),
-        _symbols(cpc),
-        _symbols(ipc),
-        document.get("family-id", ""),
-    ]
-
-
-def _text(versions: Sequence[Element]) -> str:
-    """The text of the English version, or else of the first."""
-    if not versions:
-        return ""
-    element = next((v for v in versions if v.get("lang", "").lower() == "en"), versions[0])
-    for inner in element.iter():
-        if inner.tag in _BLOCKS:
-            inner.text, inner.tail = f" {inner.text or ''}", f" {inner.tail or ''}"
-    return " ".join("".join(element.itertext()).split())
-
-
-def _symbols(codes: Iterable[Element]) -> list[str]:
-    parts = ("section", "class", "subclass", "main-group", "subgroup")
-    main_first = sorted(codes, key=lambda code: code.findtext("symbol-position", "").strip() != "F")
-    written = (
-        "{}{}{}{}/{}".format(*(code.findtext(part, "").strip() for part in parts))
-        if code.find("section") is not None
-        else _text([code])
-        for code in main_first
-    )
-    return list(dict.fromkeys(written))
+def _by_number(entity: re.Match[bytes]) -> bytes:
+    name = entity[1].decode()
+    return b"".join(b"&#%d;" % ord(character) for character in html5.get(f"{_GREEK.get(name, name)};", " "))
