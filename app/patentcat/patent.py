@@ -38,7 +38,7 @@ class Patent(NamedTuple):
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> "Patent":
         """Build a patent from the public field names, reading its codes in whatever spelling they have."""
-        values = list(_DEFAULTS)
+        values: list[Any] = list(_DEFAULTS)
         for name, value in fields.items():
             try:
                 index, read = _READERS[name]
@@ -117,8 +117,6 @@ _DEFAULTS = Patent()
 _CPC, _IPC, _WARNINGS = map(Patent._fields.index, ("cpc", "ipc", "warnings"))
 _READERS = {name: (index, _reader(name)) for index, name in enumerate(Patent._fields[:_WARNINGS])}
 _READERS["label"] = _READERS["labels"]
-INPUT_TYPES: dict[str, Any] = {
-    name: {_text: str, _identifier: str | int, _strings: list[str] | str}[read] | None  # type: ignore[operator]
-    for name, (_, read) in _READERS.items()
-}
+_ACCEPTED: dict[Any, Any] = {_text: str | None, _identifier: str | int | None, _strings: list[str] | str | None}
+INPUT_TYPES = {name: _ACCEPTED[read] for name, (_, read) in _READERS.items()}
 """What `Patent.from_fields` takes in each field. The service's schema is made from it."""
