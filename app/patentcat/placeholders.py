@@ -1,6 +1,7 @@
 """What databases write where they have no text, such as "No abstract available"."""
 
 import re
+import unicodedata
 
 _LONGEST = 100
 _FIELD = r"(?:english\ )?(?:abstract|title|claims?|description|summary|text|translation|data|content|information)"
@@ -24,7 +25,9 @@ _BORROWED = re.compile(r"Abstract not available for .{1,40}?\sAbstract of corres
 
 
 def real_text(text: str) -> str:
-    """The text, or "" if it only says that there is none."""
+    """The text with its accents composed, or "" if it only says that there is none."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)
     if len(text) <= _LONGEST and _is_placeholder(text.lower()):
         return ""
     borrowed = text.startswith("Abstract not") and _BORROWED.match(text)

@@ -109,6 +109,7 @@ def test_a_placeholder_is_not_text(text):
         ("Unavailable server detection", "Unavailable server detection"),
         ("Abstract not available for EP1\nAbstract of corresponding document: US1 A pump.", "A pump."),
         ("[DE] Pumpe [EN] Pump [FR] Pompe", "Pump"),
+        ("Pumpe fu\u0308r\xa0Gas", "Pumpe für Gas"),
         ("[DE] Pumpe [FR] Pompe", "Pumpe"),
     ],
 )
@@ -234,6 +235,11 @@ def test_files_of_texts_and_of_codes_join_in_any_order_and_lose_no_row(save):
         ("US7000002B2", "Kite", "", (), ("b",)),
         ("7000003", "", "1. A cup.", (), None),
     ]
+
+
+def test_whole_numbers_that_pandas_saved_with_a_point(save):
+    text = PARTS.replace("7000001,0,F,4,D,1,2", "7000001.0,0.0,F,4.0,D,1.0,2.0")
+    assert fields(save(text), "id", "ipc") == [("7000001", ("F04D1/02", "F04B53/10"))]
 
 
 def test_files_of_other_patents_are_not_joined(save):

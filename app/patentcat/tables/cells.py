@@ -36,6 +36,7 @@ _WORDING_STARTS = ("【", "NOVELTY", "PROBLEM", "PURPOSE")
 _ODD_STARTS = ("'", "(", "[", *_WORDING_STARTS)
 _NEXT_NUMBER = re.compile(r"(?:[\n\r;|]|,\s*(?=[A-Z]{2}))\s*")
 _NUMBER_START = re.compile(r"[^\W\d_]{2}\W?[A-Z]{0,2}\d")
+_WHOLE = re.compile(r"\d{1,11}\.0")  # A Chinese application number has twelve digits, and then a check digit.
 _OFFICE = re.compile("[A-Z]{2}")
 _DATED = re.compile(r"\s+(?:[A-Z]\d?\s+)?\d{4}-\d\d-\d\d.*")
 
@@ -121,13 +122,19 @@ def text(value: Any, headings: bool = False) -> str:
     return real_text(cell)
 
 
+def whole(value: Any) -> str:
+    """The plain cell, without the ".0" that pandas writes after whole numbers in a column with gaps."""
+    cell = plain(value)
+    return cell[:-2] if _WHOLE.fullmatch(cell) else cell
+
+
 def identifiers(value: Any) -> list[str]:
     """The publication numbers in a cell, as they are spelled; any other identifier is kept whole."""
     cell = "\n".join(strings(value))
     if "</" in cell:
         cell = without_markup(cell)
     if not _NUMBER_START.match(cell):
-        return [cell] if cell else []
+        return [whole(cell)] if cell else []
     return [_DATED.sub("", number).strip() for number in _NEXT_NUMBER.split(cell) if number]
 
 
@@ -146,7 +153,7 @@ def with_country(number: str, country: Any) -> str:
 
 def code_of_parts(*parts: Any) -> str:
     """The code with this section, class, subclass, main group and subgroup. Spreadsheets drop leading zeros."""
-    section, class_, subclass, group, subgroup = map(plain, parts)
+    section, class_, subclass, group, subgroup = map(whole, parts)
     return f"{section}{class_ and class_.zfill(2)}{subclass}" + (group and f"{group}/{subgroup.zfill(2)}")
 
 

@@ -54,7 +54,7 @@ class Fields(NamedTuple):
     def mains(self, rows: Sequence[Row]) -> list[list[str]]:
         """For each row, the fields whose main code it holds: that in the position F, or number 0."""
         marks = [(field, p) for field in CODE_FIELDS for p in self.layout.get(f"{field} position", ())[:1]]
-        return [[f for f, p in marks if self.main_first and cells.plain(row[p]) in ("F", "0")] for row in rows]
+        return [[f for f, p in marks if self.main_first and cells.whole(row[p]) in ("F", "0")] for row in rows]
 
     def _column(self, position: int, rows: Sequence[Row]) -> list[Any]:
         column = list(map(itemgetter(position), rows))
