@@ -19,10 +19,10 @@ test-deep: .venv/installed-dev
 test-lowest: .venv/installed-dev
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct --editable '.[encoder]'
-	$(BIN)/uv pip install --quiet --python .venv/lowest httpx2 hypothesis onnx openpyxl pytest
+	$(BIN)/uv pip install --quiet --python .venv/lowest httpx2 hypothesis onnx openpyxl pandas polars pytest
 	.venv/lowest/bin/pytest -o filterwarnings=ignore -m "not real_data" \
-		-k "test_tutorial or test_bundle or test_encoder or test_formats or test_writers or test_classifying or test_uploads" \
-		--ignore-glob '*contract*' --ignore-glob '*test_page*' --ignore tests/cluster --ignore tests/deep --ignore tests/taxonomy
+		-k "test_tutorial or test_format or test_encoder or test_writers or test_frames or test_parsing or test_uploads" \
+		--ignore-glob '*contract*' --ignore-glob '*test_page*' --ignore tests/app/bulk/test_cluster.py --ignore tests/app/taxonomy
 
 # Builds the wheel from the sdist, installs it afresh, and uses it outside the checkout.
 test-wheel: .venv/installed-dev

@@ -23,10 +23,11 @@ from threadpoolctl import threadpool_limits
 
 from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import NO_SCHEME
-from patentcat_training.dataset import Dataset
-from patentcat_training.recipe import Recipe
-from patentcat_training.scores import score
-from patentcat_training.train import fit, predict_fold
+from patentcat_training.cross_validation import predict_fold
+from patentcat_training.data.dataset import Dataset
+from patentcat_training.evaluation.scores import score
+from patentcat_training.fit import fit
+from patentcat_training.recipes.recipe import Recipe
 
 FEW, DRAWS = 20, 3
 """Few labels are this many a class, drawn at random from the training folds this many times."""

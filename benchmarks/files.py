@@ -20,7 +20,7 @@ import psutil
 from landscapes import DATA
 from serving import PATENTCAT, read_lines
 
-from patentcat.tables.writers import Column, whole_file, write_lines, write_table
+from patentcat.files.writers import Column, whole_file, write_lines, write_table
 
 PEER = [sys.executable, Path(__file__).with_name("files_peer.py")]
 FIELDS = ("id", "title", "abstract", "cpc", "ipc")

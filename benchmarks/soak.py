@@ -21,11 +21,12 @@ from landscapes import DATA
 from serving import PATENTCAT, Client, server, unlabelled
 
 import patentcat
-from patentcat.store import STARTER, Store
+from patentcat.bundles.store import STARTER, Store
 from patentcat.taxonomy.scheme import NO_SCHEME
-from patentcat_training.dataset import Dataset
-from patentcat_training.recipe import Recipe
-from patentcat_training.train import train
+from patentcat_training.cross_validation import cross_validate
+from patentcat_training.data.dataset import Dataset
+from patentcat_training.evaluation.scores import score
+from patentcat_training.recipes.recipe import Recipe
 
 NAME, PATENTS, STEP_SECONDS = "soak", 4000, 3
 
@@ -33,7 +34,8 @@ NAME, PATENTS, STEP_SECONDS = "soak", 4000, 3
 class Soak:
     def __init__(self, data, store):
         labelled = Dataset.of(patentcat.read(data / "landscapes" / "biomedical.jsonl"), NO_SCHEME)
-        other = train(labelled, Recipe.read("fast"), name=NAME, scheme=NO_SCHEME, seed=0).model
+        tested = cross_validate(labelled, Recipe.read("fast"))
+        other = tested.fitted.model(NAME, {"method": tested.method, **score(tested.held_out)})
         self.models = [patentcat.load(STARTER, store.root).model_copy(update={"name": NAME}), other]
         self.patents = [patent | {"id": str(number)} for number, patent in enumerate(unlabelled(data)[:PATENTS])]
         self.expected = [[result["probabilities"] for result in model.classify(self.patents)] for model in self.models]

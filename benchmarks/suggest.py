@@ -15,14 +15,14 @@ from threadpoolctl import threadpool_limits
 
 import patentcat
 from patentcat.taxonomy.scheme import NO_SCHEME
-from patentcat_training.dataset import Dataset
-from patentcat_training.folds import split
-from patentcat_training.recipe import Recipe
-from patentcat_training.scores import score
-from patentcat_training.suggest.categories import read_categories
-from patentcat_training.suggest.first import suggest_first
-from patentcat_training.suggest.uncertain import suggest
-from patentcat_training.train import fit
+from patentcat_training.data.dataset import Dataset
+from patentcat_training.data.folds import split
+from patentcat_training.evaluation.scores import score
+from patentcat_training.fit import fit
+from patentcat_training.labelling.categories import read_categories
+from patentcat_training.labelling.first import suggest_first
+from patentcat_training.labelling.uncertain import suggest
+from patentcat_training.recipes.recipe import Recipe
 
 ROUNDS = {
     "biomedical": (20, 40, 60, 80, 100, 125, 150, 200, 250, 300, 350, 400, 500, 600, 700, 800, 1000, 1200),

@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import fmean
 
 from patentcat.patent import Patent
-from patentcat_training.summaries.drafts import Drafter
-from patentcat_training.summaries.rouge import MEASURES, rouge
+from patentcat_training.studies.summaries.drafts import Drafter
+from patentcat_training.studies.summaries.rouge import MEASURES, rouge
 
 HELD_OUT = (3, 4)
 TASKS = [("claims_abstracts", "claims"), ("wheel_sections", "claims"), ("wheel_sections", "description")]

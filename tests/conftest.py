@@ -1,6 +1,7 @@
 import random
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -85,14 +86,17 @@ def invent():
 
 @pytest.fixture(scope="session")
 def train_on():
-    """`train_on(patents, recipe)` gives the `Trained` result of a model named `energy`."""
+    """`train_on(patents, recipe)` gives a `model` named `energy`, and its `held_out` predictions."""
     from patentcat.taxonomy.scheme import NO_SCHEME
-    from patentcat_training.dataset import Dataset
-    from patentcat_training.recipe import Recipe
-    from patentcat_training.train import train
+    from patentcat_training.cross_validation import cross_validate
+    from patentcat_training.data.dataset import Dataset
+    from patentcat_training.evaluation.scores import score
+    from patentcat_training.recipes.recipe import Recipe
 
     def trained(patents, recipe="default", *, scheme=NO_SCHEME, name="energy", seed=0):
-        return train(Dataset.of(patents, scheme), Recipe.read(recipe), name=name, scheme=scheme, seed=seed)
+        tested = cross_validate(Dataset.of(patents, scheme), Recipe.read(recipe), scheme, seed)
+        model = tested.fitted.model(name, {"method": tested.method, **score(tested.held_out)})
+        return SimpleNamespace(model=model, held_out=tested.held_out)
 
     return trained
 

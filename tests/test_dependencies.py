@@ -5,7 +5,7 @@ import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
-from patentcat.cores import cores
+from patentcat.system.cores import cores
 
 ROOT = Path(__file__).parents[1]
 

@@ -4,14 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from patentcat.bundles.store import load
     from patentcat.errors import PatentcatError
-    from patentcat.model import Model
+    from patentcat.files import read
+    from patentcat.model.model import Model
     from patentcat.patent import Patent
-    from patentcat.store import load
-    from patentcat.tables import read
 
 __all__ = ["Model", "Patent", "PatentcatError", "load", "read"]
-_HOMES = {"Model": "model", "Patent": "patent", "PatentcatError": "errors", "load": "store", "read": "tables"}
+_HOMES = {
+    "Model": "model.model",
+    "Patent": "patent",
+    "PatentcatError": "errors",
+    "load": "bundles.store",
+    "read": "files",
+}
 
 
 def __getattr__(name: str) -> Any:

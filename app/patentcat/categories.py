@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from patentcat.arrays import Bools
+from patentcat.component import Component
 from patentcat.errors import InputError
-from patentcat.part import Component
+from patentcat.kernels.arrays import Bools
 
 
 class Categories(Component):

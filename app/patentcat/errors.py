@@ -1,11 +1,41 @@
-"""Errors that a user can act on. Their messages name the cause and the remedy, and are shown as they are."""
+"""Errors that a user can act on. Each names its cause, and leaves it to the interface to spell an option."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib.util import find_spec
+from typing import NamedTuple
+
+
+class Option(NamedTuple):
+    """A setting that a remedy names, as Python's calls do. `key` is the entry, where the setting is a mapping."""
+
+    name: str
+    value: str
+    key: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name}={{{self.key!r}: {self.value!r}}}" if self.key else f"{self.name}={self.value!r}"
+
+
+def column_option(field: str) -> Option:
+    return Option("columns", "NAME", field)
 
 
 class PatentcatError(Exception):
-    """The base of every error that is not a fault in patentcat itself."""
+    """The base of every error that is not a fault in patentcat itself. `remedy` has a `{}` for each of `options`."""
+
+    def __init__(self, cause: str, remedy: str = "", *options: Option) -> None:
+        super().__init__(cause, remedy, *options)
+        self.cause, self.remedy, self.options = cause, remedy, options
+
+    def worded(self, spell: Callable[[Option], str]) -> str:
+        return f"{self.cause} {self.remedy.format(*map(spell, self.options))}" if self.remedy else self.cause
+
+    def __str__(self) -> str:
+        return self.worded(str)
+
+
+class CancelledError(PatentcatError):
+    """Work that the caller asked to stop."""
 
 
 class InputError(PatentcatError, ValueError):

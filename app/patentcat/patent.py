@@ -49,7 +49,7 @@ class Patent(NamedTuple):
                 ) from None
             if read is _text and type(value) is str:  # The usual case, without a call.
                 values[index] = real_text(value.strip())
-            elif value is not None and (name != "label" or fields.get("labels") is None):
+            elif (value := native_value(value)) is not None and (name != "label" or fields.get("labels") is None):
                 values[index] = read(name, value)
         cpc, ipc = parse_codes(values[_CPC]), parse_codes(values[_IPC])
         values[_CPC], values[_IPC], values[_WARNINGS] = cpc.symbols, ipc.symbols, cpc.warnings + ipc.warnings
@@ -86,6 +86,15 @@ class Patent(NamedTuple):
         return self._replace(cpc=cpc.symbols, ipc=ipc.symbols, warnings=warnings)
 
 
+def native_value(value: Any) -> Any:
+    """A value from a data frame as Python's own, with None for NaN and the other missing values."""
+    if value is None or type(value) in (str, list):
+        return value
+    value = value.tolist() if hasattr(value, "tolist") else value
+    # pandas.NA is neither equal nor unequal to itself.
+    return value if (value != value) is False else None
+
+
 def _text(name: str, value: Any) -> str:
     if not isinstance(value, str):
         raise InputError(f"A patent's {name} must be text, not {value!r:.40}.")
@@ -95,7 +104,7 @@ def _text(name: str, value: Any) -> str:
 def _identifier(name: str, value: Any) -> str | None:
     if isinstance(value, _NOT_NAMES):
         raise InputError(f"A patent's {name} must be text or a number, not {value!r:.40}.")
-    return str(value) or None
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value) or None
 
 
 def _strings(name: str, value: Any) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from patentcat_cli.inputs import add_input_options, chosen_columns, open_reader
 from patentcat_cli.options import add_model_options, add_scheduler_option, load_model
 
 if TYPE_CHECKING:
-    from patentcat.tables.summary import Summary
+    from patentcat.bulk.summary import Summary
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,8 +49,8 @@ def _count(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> None:
-    from patentcat.tables.sorting import OUTPUT_FORMATS, sort_patents
-    from patentcat.tables.writers import check_output
+    from patentcat.bulk.classify import OUTPUT_FORMATS, sort_patents
+    from patentcat.files.writers import check_output
     from patentcat_cli.display import note, progress_bar, say_when_compiling
 
     if args.scheduler and not args.output:
@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> None:
         if reader:
             summary = sort_patents(reader, model, args.output, workers=args.workers, progress=progress, **options)
         else:
-            from patentcat.cluster.sorting import sort_on_cluster
+            from patentcat.bulk.cluster.classify import sort_on_cluster
 
             options |= {"columns": chosen_columns(args), "tell": note, "progress": progress}
             summary = sort_on_cluster(args.scheduler, args.files, model, args.output, **options)

@@ -37,7 +37,7 @@ def note(*lines: str) -> None:
 @cache
 def say_when_compiling() -> None:
     """From now on, tell the user if kernels have to be compiled, which explains the wait."""
-    from patentcat.jit import on_first_compile
+    from patentcat.kernels.jit import on_first_compile
 
     on_first_compile(lambda: note("Compiling for this machine. Later runs start at once."))
 

@@ -3,10 +3,9 @@
 import argparse
 import json
 
-from patentcat_cli.inputs import add_input_options
-from patentcat_cli.labelled import read_for_target
+from patentcat_cli.inputs import add_input_options, chosen_columns
 from patentcat_cli.options import add_model_options, load_model, open_store
-from patentcat_cli.reporting import add_report_options, check_report, save_report
+from patentcat_cli.reporting import add_report_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,12 +18,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from patentcat_cli.display import note
     from patentcat_cli.score_tables import print_scores
-    from patentcat_training.evaluate import evaluate
+    from patentcat_training.data.reading import Labelled
+    from patentcat_training.evaluation.evaluate import evaluate
     from patentcat_training.report.document import evaluation_path, evaluation_report
+    from patentcat_training.report.saving import check_report, save_report
 
-    check_report(args)
+    if args.report:
+        check_report(args.report)
     model = load_model(args)
-    predictions, scores = evaluate(model, read_for_target(args, model.target))
+    patents = Labelled(args.files, args.labels, chosen_columns(args), note).patents(model.target)
+    predictions, scores = evaluate(model, patents)
     for warning in scores["warnings"]:
         note(f"Warning: {warning}")
     if args.json:
@@ -34,4 +37,4 @@ def run(args: argparse.Namespace) -> None:
     if not args.no_report:
         files = [*args.files, *filter(None, [args.labels])]
         default = evaluation_path(open_store(args).root, model, files)
-        save_report(args, default, lambda path: evaluation_report(path, predictions, scores, files))
+        save_report(args.report, default, lambda path: evaluation_report(path, predictions, scores, files), note)

@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from patentcat.errors import InputError, require
-from patentcat_cli.inputs import add_input_options
-from patentcat_cli.labelled import read_dataset
-from patentcat_cli.options import add_training_options, chosen_scheme, whole_number
+from patentcat_cli.inputs import add_input_options, chosen_columns
+from patentcat_cli.options import add_training_options, whole_number
 
 if TYPE_CHECKING:
     from patentcat.taxonomy.scheme import Scheme
-    from patentcat_training.dataset import Dataset
-    from patentcat_training.experiments.study import Study
+    from patentcat_training.data.dataset import Dataset
+    from patentcat_training.studies.study import Study
 
 _STUDIES = {
     "taxonomy": "Twelve learners on text, IPC and CPC, and 64 ensembles of them.",
@@ -52,13 +51,16 @@ def run(args: argparse.Namespace) -> None:
 
     from patentcat_cli.display import note, show_table
     from patentcat_cli.workers import workers
-    from patentcat_training.experiments.sample import sample
-    from patentcat_training.experiments.study import PAGE, as_text
+    from patentcat_training.data.reading import Labelled
+    from patentcat_training.data.scheme_install import chosen_scheme
+    from patentcat_training.fitting.heads.subsets import quiet_solvers
+    from patentcat_training.studies.sample import sample
+    from patentcat_training.studies.study import PAGE, as_text
 
     limits = {"without": args.without, "most_classes": args.most_classes, "most_patents": args.most_patents}
-    with _folder(args) as folder, workers(args), threadpool_limits(1):
-        scheme = chosen_scheme(args)
-        data, cuts = sample(read_dataset(args, scheme), scheme, seed=args.seed, **limits)
+    with _folder(args) as folder, workers(args), threadpool_limits(1), quiet_solvers():
+        scheme, labelled = chosen_scheme(args.scheme), Labelled(args.files, args.labels, chosen_columns(args), note)
+        data, cuts = sample(labelled.dataset(args.target, scheme), scheme, seed=args.seed, **limits)
         note(*cuts)
         study = (_taxonomy if args.study == "taxonomy" else _framework)(args, data, scheme)
         study.lead = " ".join([study.lead, *cuts])
@@ -77,18 +79,18 @@ def run(args: argparse.Namespace) -> None:
 
 def _taxonomy(args: argparse.Namespace, data: "Dataset", scheme: "Scheme") -> "Study":
     from patentcat_cli.steps import steps
-    from patentcat_training.experiments.taxonomy import run_taxonomy
-    from patentcat_training.experiments.taxonomy_tables import taxonomy_study
-    from patentcat_training.search.space import Search
+    from patentcat_training.fitting.search_space import Search
+    from patentcat_training.studies.taxonomy import run_taxonomy
+    from patentcat_training.studies.taxonomy_tables import taxonomy_study
 
     return taxonomy_study(run_taxonomy(data, scheme, args.seed, Search(budget=args.budget, folds=args.folds), steps))
 
 
 def _framework(args: argparse.Namespace, data: "Dataset", scheme: "Scheme") -> "Study":
     from patentcat_cli.steps import steps
-    from patentcat_training.experiments.framework import NEURAL, designs, run_framework, without_codes
-    from patentcat_training.experiments.framework_tables import framework_study
-    from patentcat_training.recipe import Recipe
+    from patentcat_training.recipes.recipe import Recipe
+    from patentcat_training.studies.framework import NEURAL, designs, run_framework, without_codes
+    from patentcat_training.studies.framework_tables import framework_study
 
     if args.neural or args.base == "bi-lstm":
         require("deep", "torch", "onnx", "onnxruntime")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from patentcat.tables import Reader
+    from patentcat.files import Reader
 
 
 class _Files(argparse.Action):
@@ -66,7 +66,7 @@ def chosen_columns(args: argparse.Namespace) -> dict[str, list[str]]:
 
 def open_reader(args: argparse.Namespace, *, main_first: bool = True) -> "Reader":
     """A reader of the files that the options name, which prints its notes as they arise."""
-    from patentcat.tables import Reader
+    from patentcat.files import Reader
     from patentcat_cli.display import note
 
     labels = getattr(args, "labels", None)

@@ -29,9 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from patentcat.tables import known_symbols
-    from patentcat.tables.replacing import check_replaceable, starts_with
-    from patentcat.tables.writers import check_output, whole_file, write_lines
+    from patentcat.files import known_symbols
+    from patentcat.files.replacing import check_replaceable, starts_with
+    from patentcat.files.writers import check_output, whole_file, write_lines
     from patentcat.taxonomy.scheme import Scheme
     from patentcat_cli.display import note
 
@@ -55,7 +55,7 @@ def _record(patent: "Patent") -> dict[str, Any]:
 
 
 def _show(patents: Sequence["Patent"]) -> None:
-    from patentcat.tables.label_names import NO_CATEGORY
+    from patentcat.files.labels.label_names import NO_CATEGORY
     from patentcat_cli.display import shortened, show_counts, show_table
 
     rows = [

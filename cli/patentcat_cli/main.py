@@ -7,7 +7,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from patentcat.errors import PatentcatError
+from patentcat.errors import Option, PatentcatError
+from patentcat.system.memory import reuse_memory
 
 COMMANDS = {
     "serve": "Serve the models over HTTP.",
@@ -54,17 +55,26 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (PatentcatError, OSError) as error:
         from patentcat_cli.display import note
 
-        message = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else error
-        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
-            message = f"{message}. {_NO_SPACE}"
-        note(*f"patentcat: {message}".split("\n"))
+        note(*f"patentcat: {_message(error)}".split("\n"))
         return 1
     return 0
+
+
+def _message(error: PatentcatError | OSError) -> str:
+    if isinstance(error, PatentcatError):
+        return error.worded(_flag)
+    message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    return f"{message}. {_NO_SPACE}" if error.errno == errno.ENOSPC else message
+
+
+def _flag(option: Option) -> str:
+    return f"--column {option.key}={option.value}" if option.key else f"--{option.name} {option.value}"
 
 
 def command() -> int:
     """`main` as a whole process. Patents make many objects and few cycles, so garbage is looked for seldom."""
     gc.set_threshold(100_000, 20, 20)
+    reuse_memory()
     status = main()
     gc.freeze()  # So that no last collection delays the exit.
     return status

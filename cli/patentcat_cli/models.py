@@ -9,7 +9,7 @@ from patentcat.errors import BundleError, InputError, PatentcatError
 from patentcat_cli.options import add_models_option, open_store
 
 if TYPE_CHECKING:
-    from patentcat.store import Store
+    from patentcat.bundles.store import Store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,7 +60,7 @@ def _unpin(store: "Store", args: argparse.Namespace) -> None:
 
 
 def _export(store: "Store", args: argparse.Namespace) -> None:
-    from patentcat.archive import export_model
+    from patentcat.bundles.archive import export_model
 
     if not (args.model and args.output and args.output.suffix.lower() == ".zip"):
         raise InputError("Name the model and a zip file, as in: patentcat models export NAME -o FILE.zip")
@@ -73,8 +73,8 @@ def _export(store: "Store", args: argparse.Namespace) -> None:
 
 
 def _import(store: "Store", args: argparse.Namespace) -> None:
-    from patentcat.archive import import_model
-    from patentcat_training.card import write_card
+    from patentcat.bundles.archive import import_model
+    from patentcat_training.report.card import write_card
 
     if not args.model:
         raise InputError("Name the file, as in: patentcat models import FILE.zip")

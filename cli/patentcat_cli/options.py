@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from patentcat.model import Model
-    from patentcat.store import Store
-    from patentcat.taxonomy.scheme import Scheme
+    from patentcat.bundles.store import Store
+    from patentcat.model.model import Model
 
 
 def add_models_option(parser: argparse.ArgumentParser) -> None:
@@ -49,22 +48,14 @@ def whole_number(text: str) -> int:
     return int(text)
 
 
-def chosen_scheme(args: argparse.Namespace) -> "Scheme":
-    from patentcat.taxonomy.scheme import NO_SCHEME, Scheme, installed_scheme
-
-    if args.scheme is None:
-        return installed_scheme() or NO_SCHEME
-    return NO_SCHEME if args.scheme == "none" else Scheme.read(args.scheme)
-
-
 def open_store(args: argparse.Namespace, *, writing: bool = False) -> "Store":
+    from patentcat.bundles.store import Store
     from patentcat.settings import Settings
-    from patentcat.store import Store
 
     return Store.open(Settings.read(models=args.models), writing=writing)
 
 
 def load_model(args: argparse.Namespace) -> "Model":
-    from patentcat.store import load
+    from patentcat.bundles.store import load
 
     return load(args.model, args.models)

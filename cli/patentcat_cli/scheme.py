@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from patentcat.taxonomy.scheme import installed_path, installed_scheme
-    from patentcat_training.scheme_install import PUBLISHER, install_scheme
+    from patentcat_training.data.scheme_install import PUBLISHER, install_scheme
 
     if args.remove:
         installed_path().unlink(missing_ok=True)

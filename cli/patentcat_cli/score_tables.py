@@ -3,7 +3,7 @@
 from typing import Any
 
 from patentcat_cli.display import show_table
-from patentcat_training.scores import class_table, headline
+from patentcat_training.evaluation.scores import class_table, headline
 
 _MOST_CLASSES = 40
 _RANKED_FROM = 10

@@ -22,9 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from patentcat.bundles.store import Store, is_path, split_path
     from patentcat.service.server import serve
     from patentcat.settings import ServiceSettings
-    from patentcat.store import Store, is_path, split_path
 
     options = {name: getattr(args, name) for name in ("models", "model", "host", "port", "workers", "allow_no_key")}
     if args.model and is_path(args.model):

@@ -28,13 +28,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from patentcat.tables.label_names import NO_CATEGORY
+    from patentcat.files.labels.label_names import NO_CATEGORY
     from patentcat_cli.display import note, progress_bar, show_counts
-    from patentcat_training.suggest.categories import read_categories
-    from patentcat_training.suggest.first import suggest_first, with_other
-    from patentcat_training.suggest.pool import check_count
-    from patentcat_training.suggest.sheet import check_sheet, write_sheet
-    from patentcat_training.suggest.uncertain import suggest
+    from patentcat_training.labelling.categories import read_categories
+    from patentcat_training.labelling.first import suggest_first, with_other
+    from patentcat_training.labelling.pool import check_count
+    from patentcat_training.labelling.sheet import check_sheet, write_sheet
+    from patentcat_training.labelling.uncertain import suggest
 
     check_count(args.count)
     check_sheet(args.output, [*args.files, *filter(None, [args.labels, args.categories])])

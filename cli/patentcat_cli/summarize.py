@@ -13,7 +13,7 @@ from patentcat_cli.options import whole_number
 
 if TYPE_CHECKING:
     from patentcat.patent import Patent
-    from patentcat_training.summaries.drafts import Draft
+    from patentcat_training.studies.summaries.drafts import Draft
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,12 +47,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from patentcat.tables.sorting import OUTPUT_FORMATS
-    from patentcat.tables.writers import check_output
+    from patentcat.bulk.classify import OUTPUT_FORMATS
+    from patentcat.files.writers import check_output
     from patentcat_cli.display import note, printable, progress_bar, show_table
-    from patentcat_training.summaries.drafts import SOURCES, Drafter
-    from patentcat_training.summaries.files import check_sources, draft_files
-    from patentcat_training.summaries.rouge import MEASURES
+    from patentcat_training.studies.summaries.drafts import SOURCES, Drafter
+    from patentcat_training.studies.summaries.files import check_sources, draft_files
+    from patentcat_training.studies.summaries.rouge import MEASURES
 
     if args.prompt is not None and args.model is None:
         raise InputError("A prompt is for a model. Name one with --model.")

@@ -7,11 +7,11 @@ from contextlib import ExitStack, contextmanager
 
 @contextmanager
 def workers(args: argparse.Namespace) -> Iterator[None]:
-    from patentcat_training.parallel import spread_over
+    from patentcat_training.search.parallel import spread_over
 
     with ExitStack() as stack:
         if args.scheduler:
-            from patentcat.cluster import connect
+            from patentcat.bulk.cluster import connect
             from patentcat_cli.display import note
 
             client = stack.enter_context(connect(args.scheduler))

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from patentcat.store import Store
+from patentcat.bundles.store import Store
 from patentcat_cli.main import main
 
 TEXT = "My search\nNummer;Inhalt\nEP1000001A1;[bold]lithium cathode \x1b[2J\nEP1000002A1;rotor blade\nEP1000003A1;\n"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from patentcat.bundle import read_bundle, read_manifest, write_bundle
-from patentcat.migrations import FORMAT, migrated
+from patentcat.bundles.format import read_bundle, read_manifest, write_bundle
+from patentcat.bundles.migrations import FORMAT, migrated
 from patentcat.taxonomy.scheme import Scheme
 
 HERE = Path(__file__).parent

@@ -9,12 +9,12 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from patentcat.bundles.store import STARTER, Store
 from patentcat.errors import BundleError, InputError, PatentcatError, UnknownModelError
-from patentcat.memory import release_memory
-from patentcat.model import Model
+from patentcat.model.model import Model
 from patentcat.service.loading import Loaded, Stamp, load, stamp_of
 from patentcat.service.logs import describe, log
-from patentcat.store import STARTER, Store
+from patentcat.system.memory import release_memory
 from patentcat.taxonomy.scheme import installed_scheme
 
 _RETRY_SECONDS = 60

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from patentcat.bundle import read_manifest
+from patentcat.bundles.format import read_manifest
 from patentcat.errors import BundleError, PatentcatError
-from patentcat.model import Model
+from patentcat.model.model import Model
 from patentcat.service.catalog import Catalog
 from patentcat.service.schemas import ModelDetails, Models, ModelSummary
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from patentcat.model import Model
+from patentcat.bundles.store import Store
+from patentcat.model.model import Model
 from patentcat.patent import Patent
 from patentcat.service.logs import log
 from patentcat.service.sharing import share
-from patentcat.store import Store
 
 Stamp = frozenset[tuple[str, int, int, int]]
 _QUICK_SECONDS = 0.003

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from patentcat.explain import Explanation
+from patentcat.model.explain import Explanation
 from patentcat.patent import CODE_FIELDS, INPUT_TYPES
 
 PATENT_EXAMPLE: dict[str, Any] = {

@@ -17,10 +17,10 @@ from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from patentcat.errors import InputError
-from patentcat.memory import share_one_heap
-from patentcat.scratch import scratch_folder, sweep_scratch
 from patentcat.service import logs
 from patentcat.settings import ServiceSettings
+from patentcat.system.memory import reuse_memory, share_one_heap
+from patentcat.system.scratch import scratch_folder, sweep_scratch
 
 _BACKLOG = 2048
 _KEEP_ALIVE_SECONDS = 75
@@ -91,12 +91,13 @@ def _config(settings: ServiceSettings, shared: Path | None) -> uvicorn.Config:
 
 def _worker(settings: ServiceSettings, shared: Path | None) -> ASGIApp:
     share_one_heap()
+    reuse_memory()
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=[parent], daemon=True).start()
     with suppress(OSError):  # One worker needs no temporary folder.
         sweep_scratch()
     gc.disable()  # Imports make many objects and no garbage.
-    from patentcat.jit import on_first_compile
+    from patentcat.kernels.jit import on_first_compile
     from patentcat.service.app import create_app
 
     logs.start()

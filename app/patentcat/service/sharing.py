@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from patentcat.arrays import Array
+from patentcat.kernels.arrays import Array
 
 _ALIGNMENT = 64
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patentcat.arrays import Ints, Ragged, starts_of
+from patentcat.kernels.arrays import Ints, Ragged, starts_of
 from patentcat.taxonomy.trees import postorder
 from patentcat.taxonomy.zhang_shasha import LANES
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from patentcat.arrays import Array, Floats, Ints, Ragged
 from patentcat.errors import InputError
-from patentcat.jit import kernel
+from patentcat.kernels.arrays import Array, Floats, Ints, Ragged
+from patentcat.kernels.jit import kernel
 from patentcat.taxonomy.blocks import GHOST, pack
 from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
 from patentcat.taxonomy.symbols import parse_codes, settle_codes

@@ -10,8 +10,8 @@ from itertools import chain
 
 import numpy as np
 
-from patentcat.arrays import Ints, Ragged
-from patentcat.jit import kernel
+from patentcat.kernels.arrays import Ints, Ragged
+from patentcat.kernels.jit import kernel
 from patentcat.taxonomy.scheme import Scheme
 
 ROOT, SECTION, CLASS, SUBCLASS, MAIN_GROUP, SUBGROUP = LEVELS = range(6)

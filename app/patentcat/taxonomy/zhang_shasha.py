@@ -11,9 +11,9 @@ keyroots advance together, a node at a time, so only a few rows are alive, howev
 
 import numpy as np
 
-from patentcat.arrays import Array, Floats, Ints
-from patentcat.jit import kernel
-from patentcat.lanes import add, aligned_zeros, loader, maximum, store, where_equal
+from patentcat.kernels.arrays import Array, Floats, Ints
+from patentcat.kernels.jit import kernel
+from patentcat.kernels.simd import add, aligned_zeros, loader, maximum, store, where_equal
 from patentcat.taxonomy.trees import LEVEL_BITS, postorder
 
 LANES = 32

@@ -6,12 +6,12 @@ from typing import TypedDict
 import numpy as np
 from scipy.sparse import csr_array
 
-from patentcat.arrays import Bools, Floats
-from patentcat.heads.linear import LANES
-from patentcat_training.dataset import Dataset
-from patentcat_training.folds import Fold, split
-from patentcat_training.heads.ridge_solver import solve
-from patentcat_training.term_table import tfidf
+from patentcat.kernels.arrays import Bools, Floats
+from patentcat.model.heads.linear import LANES
+from patentcat_training.data.dataset import Dataset
+from patentcat_training.data.folds import Fold, split
+from patentcat_training.fitting.heads.ridge_solver import solve
+from patentcat_training.fitting.term_table import tfidf
 
 MOST_CLASSES = LANES
 """The curve is that of the largest classes."""

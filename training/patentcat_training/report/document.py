@@ -6,24 +6,23 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from patentcat.model import Model
-from patentcat.predictions import Predictions
-from patentcat_training.dataset import Dataset
+from patentcat.model.model import Model
+from patentcat.model.predictions import Predictions
+from patentcat_training.data.dataset import Dataset
+from patentcat_training.fitting.term_table import TermTable
 from patentcat_training.report import sections
 from patentcat_training.report.outcomes import Outcomes, wilson
 from patentcat_training.report.page import Figure, ReportTable, is_report, write_page
 from patentcat_training.report.telling import telling_terms
-from patentcat_training.term_table import TermTable
 
 
-def training_report(path: Path, model: Model, held_out: Sequence[Predictions], data: Dataset, terms: TermTable) -> None:
-    """`terms` are those of `data`."""
+def training_report(path: Path, model: Model, held_out: Sequence[Predictions], data: Dataset) -> None:
     note = "What sets each class apart in the training patents, strongest first. Point at a term for its counts."
     lead = (
         f"Trained on {len(data):,} patents with the recipe {model.recipe['name']}. Each score comes from models that"
         f" had not seen the patents scored: {model.scores['method']}."
     )
-    telling = telling_terms(model, terms, data.targets() > 0, note)
+    telling = telling_terms(model, TermTable(data.patents), data.targets() > 0, note)
     _write(path, "training report", lead, model, Outcomes(held_out, model.scores["classes"]), model.scores, telling)
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from patentcat.arrays import Floats, Ints
 from patentcat.categories import Categories
-from patentcat.predictions import Predictions
+from patentcat.kernels.arrays import Floats, Ints
+from patentcat.model.predictions import Predictions
 
 _Z = 1.96
 _BINS = 10

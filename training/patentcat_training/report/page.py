@@ -9,8 +9,8 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 import patentcat
-from patentcat.tables.replacing import starts_with
-from patentcat.tables.writers import whole_file
+from patentcat.files.replacing import starts_with
+from patentcat.files.writers import whole_file
 from patentcat_training.report.plot import Plot
 
 _FOLDERS = Path(__file__).parent, Path(patentcat.__file__).parent / "service" / "analyst" / "static"

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from patentcat.arrays import Bools
-from patentcat.tables.label_names import NO_CATEGORY
+from patentcat.files.labels.label_names import NO_CATEGORY
+from patentcat.kernels.arrays import Bools
 from patentcat_training.report.curve import MOST_CLASSES, CurvePoint
 from patentcat_training.report.outcomes import Outcomes, wilson
 from patentcat_training.report.page import Cell, Heat, ReportTable, Share

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from patentcat.arrays import Bools, Floats
-from patentcat.model import Model
+from patentcat.kernels.arrays import Bools, Floats
+from patentcat.model.model import Model
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
+from patentcat_training.fitting.term_table import TermTable
 from patentcat_training.report.page import Cell, Chips, ReportTable
-from patentcat_training.term_table import TermTable
 
 _MOST_WORDS, _MOST_CODES = 10, 5
 _LEAST_EVIDENCE = 3.3

@@ -1,24 +1,22 @@
 """From a recipe with searches to one with the settings that they chose."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from patentcat.taxonomy.scheme import Scheme
-from patentcat_training.dataset import Dataset
-from patentcat_training.fusions.blend import fit_calibration
-from patentcat_training.fusions.stack import StackSpec
-from patentcat_training.learner import LearnerSpec
-from patentcat_training.members import EnsembleSpec
+from patentcat_training.data.dataset import Dataset
+from patentcat_training.fitting.context import TrainingContext
+from patentcat_training.fitting.ensemble import EnsembleSpec
+from patentcat_training.fitting.fusions.blend import fit_calibration
+from patentcat_training.fitting.fusions.stack import StackSpec
+from patentcat_training.fitting.learner import LearnerSpec
+from patentcat_training.recipes.recipe import Recipe
 from patentcat_training.search.trials import Setting, Trials, best, search_stacks
-from patentcat_training.workbench import TrainingContext
-
-if TYPE_CHECKING:
-    from patentcat_training.recipe import Recipe
 
 E = TypeVar("E", bound=EnsembleSpec)
 
 
-def settle(recipe: "Recipe", data: Dataset, scheme: Scheme, seed: int) -> "Recipe":
+def settle(recipe: Recipe, data: Dataset, scheme: Scheme, seed: int) -> Recipe:
     """The learners are settled first, since a stack is searched on what they then say."""
     trials = Trials(data, scheme, seed)
     chosen = {path: best(tried)[0] for path, tried in trials.search(searched_learners(recipe)).items()}
@@ -26,7 +24,7 @@ def settle(recipe: "Recipe", data: Dataset, scheme: Scheme, seed: int) -> "Recip
     return _with_stacks(recipe, TrainingContext(data, trials.whole.trees, recipe.views, seed, scheme=scheme))
 
 
-def searched_learners(recipe: "Recipe") -> dict[str, Setting]:
+def searched_learners(recipe: Recipe) -> dict[str, Setting]:
     return {
         path: Setting(learner, {name: recipe.views[name] for name in learner.views})
         for path, learner in recipe.walk()
@@ -34,7 +32,7 @@ def searched_learners(recipe: "Recipe") -> dict[str, Setting]:
     }
 
 
-def with_settings(recipe: "Recipe", chosen: Mapping[str, Setting]) -> "Recipe":
+def with_settings(recipe: Recipe, chosen: Mapping[str, Setting]) -> Recipe:
     """A learner whose search changed a view gets a copy, since others may share the original."""
     views = dict(recipe.views)
 

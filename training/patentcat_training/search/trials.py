@@ -6,24 +6,24 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from patentcat.arrays import Bools, Floats, Ints
 from patentcat.categories import Categories
-from patentcat.fusions.base import Calibration
-from patentcat.learners import Learner, score_members
+from patentcat.kernels.arrays import Bools, Floats, Ints
+from patentcat.model.ensemble import Learner, score_members
+from patentcat.model.fusions.base import Calibration
+from patentcat.model.views.base import FeatureBatch, pattern_of
 from patentcat.taxonomy.scheme import Scheme
 from patentcat.taxonomy.trees import CodeTrees
-from patentcat.views.base import FeatureBatch, pattern_of
-from patentcat_training.dataset import Dataset
-from patentcat_training.folds import Fold, split
-from patentcat_training.fusions.stack import StackSpec, stack_features
-from patentcat_training.heads.svm import SvmSpec
-from patentcat_training.learner import LearnerSpec
-from patentcat_training.out_of_fold import OutOfFold
-from patentcat_training.parallel import Progress, run_all
-from patentcat_training.scores import break_even
-from patentcat_training.search.distances import DistanceTable, Tables
-from patentcat_training.views.distances import TreesSpec
-from patentcat_training.workbench import CachedBackend, TrainingContext
+from patentcat_training.data.dataset import Dataset
+from patentcat_training.data.folds import Fold, split
+from patentcat_training.evaluation.scores import break_even
+from patentcat_training.fitting.context import CachedBackend, TrainingContext
+from patentcat_training.fitting.distance_cache import DistanceTable, Tables
+from patentcat_training.fitting.fusions.stack import StackSpec, stack_features
+from patentcat_training.fitting.heads.svm import SvmSpec
+from patentcat_training.fitting.learner import LearnerSpec
+from patentcat_training.fitting.out_of_fold import OutOfFold
+from patentcat_training.fitting.views.distances import TreesSpec
+from patentcat_training.search.parallel import Progress, run_all
 
 T = TypeVar("T")
 K = TypeVar("K")

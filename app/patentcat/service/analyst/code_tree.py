@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request
 from pydantic import Field
 
 from patentcat.errors import LimitError
-from patentcat.model import Model
+from patentcat.model.model import Model
 from patentcat.patent import Patent
 from patentcat.service.analyst.shapes import ModelName, checked
 from patentcat.service.api.openapi import error_responses

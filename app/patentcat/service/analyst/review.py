@@ -10,16 +10,17 @@ import msgspec
 import numpy as np
 
 from patentcat.errors import InputError
-from patentcat.model import Model
-from patentcat.predictions import Predictions
+from patentcat.files import Reader
+from patentcat.files.columns.export import Batch
+from patentcat.files.input_columns import InputColumns
+from patentcat.files.labels.corrections import Decision
+from patentcat.files.labels.label_names import NO_CATEGORY, label_key
+from patentcat.files.tables.limits import Limits
+from patentcat.files.writers import Block, write_table
+from patentcat.model.model import Model
+from patentcat.model.predictions import Predictions
+from patentcat.model.result_columns import ResultColumns
 from patentcat.service.analyst.shapes import EXCERPT
-from patentcat.tables import Reader
-from patentcat.tables.corrections import Decision
-from patentcat.tables.export import Batch
-from patentcat.tables.label_names import NO_CATEGORY, label_key
-from patentcat.tables.limits import Limits
-from patentcat.tables.results import InputColumns, ResultColumns
-from patentcat.tables.writers import Block, write_table
 
 Labels = list[str] | None
 

@@ -10,12 +10,12 @@ from fastapi import APIRouter, Request, Response
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 
-from patentcat.errors import InputError
-from patentcat.scratch import scratch_folder
+from patentcat.errors import InputError, Option
 from patentcat.service.analyst.shapes import ModelName, Uploaded, UploadForm, WorkbookForm, checked
 from patentcat.service.api.openapi import error_responses
 from patentcat.service.http.context import context_of
 from patentcat.service.http.errors import NO_ROOM
+from patentcat.system.scratch import scratch_folder
 
 if TYPE_CHECKING:
     from patentcat.service.analyst.review import Review
@@ -25,7 +25,6 @@ F = TypeVar("F", bound=UploadForm)
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _ERRORS = error_responses(404, 408, 409, 413, 422, 507)
 _HOW_TO_SEND = "Send one export, as the field 'file' of a multipart form: curl -F file=@export.csv"
-_COLUMN_OPTION = re.compile(r"--column '?(\w+)=NAME'?")
 _NOT_IN_NAME = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
 _BINARY = {"schema": {"type": "string", "format": "binary"}}
 """Client generators skip a response unless they know its media type, so the workbook is also declared as bytes."""
@@ -74,8 +73,8 @@ async def _answer(request: Request, reference: str, shape: type[F], work: Callab
     settings = service.settings
 
     def job(file: UploadFile, form: F) -> bytes:
+        from patentcat.files.tables.limits import Limits
         from patentcat.service.analyst.review import Review
-        from patentcat.tables.limits import Limits
 
         limits = Limits(settings.max_upload_bytes, settings.max_upload_rows)
         with scratch_folder() as folder:
@@ -85,8 +84,7 @@ async def _answer(request: Request, reference: str, shape: type[F], work: Callab
             try:
                 return work(Review(path, form.columns(), limits, model, context.report), form)
             except InputError as error:
-                message = str(error).replace(f"{folder}{os.sep}", "")
-                raise type(error)(_COLUMN_OPTION.sub(r"the field \1_column", message)) from None
+                raise type(error)(error.worded(_form_field).replace(f"{folder}{os.sep}", "")) from None
 
     service.bulk.check_capacity()
     try:
@@ -101,6 +99,10 @@ async def _answer(request: Request, reference: str, shape: type[F], work: Callab
         raise
     except OSError:  # On a disk that is already full, `tempfile` reports that it finds no folder.
         raise HTTPException(507, NO_ROOM) from None
+
+
+def _form_field(option: Option) -> str:
+    return f"the field {option.key}_column"
 
 
 def _plain_name(name: str) -> str:

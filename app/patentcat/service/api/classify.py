@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 from patentcat.errors import InputError
-from patentcat.model import Model
+from patentcat.model.model import Model
+from patentcat.model.predictions import Predictions
 from patentcat.patent import Patent
-from patentcat.predictions import Predictions
 from patentcat.service.api.options import Options
 from patentcat.service.api.parsing import id_of, parse_patent, split_batch
 from patentcat.service.http.errors import past_limit

@@ -12,13 +12,13 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import Receive
 
-from patentcat.predictions import Predictions
+from patentcat.bundles.store import Store
+from patentcat.model.predictions import Predictions
 from patentcat.service.catalog import Catalog
 from patentcat.service.http.pools import BoundedPool
 from patentcat.service.loading import Loaded
 from patentcat.service.metrics import Metrics
 from patentcat.settings import ServiceSettings
-from patentcat.store import Store
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")

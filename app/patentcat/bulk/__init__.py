@@ -1,0 +1,1 @@
+"""Classifying files: in one process, in several, or on a Dask cluster."""

@@ -1,0 +1,1 @@
+"""Models on disk: the format, the store of versions, and single-file exports."""

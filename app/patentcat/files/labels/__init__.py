@@ -1,0 +1,1 @@
+"""A person's labels, as files hold them."""

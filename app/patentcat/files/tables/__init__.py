@@ -1,0 +1,1 @@
+"""What every file is read as: tables of named columns, within limits."""

@@ -1,0 +1,1 @@
+"""What numba kernels are built from: compiling, SIMD vectors, arrays and sparse matrices."""

@@ -1,0 +1,1 @@
+"""A trained model: views, heads and fusions make an ensemble, which makes predictions."""

@@ -1,0 +1,164 @@
+"""What a model makes of some patents: as columns for tables, and as the JSON results."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from patentcat.errors import InputError
+from patentcat.kernels.arrays import Bools, Floats, Ints
+from patentcat.kernels.jit import kernel
+from patentcat.model.ensemble import Readers
+from patentcat.model.explain import Explanation
+from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
+
+if TYPE_CHECKING:
+    from patentcat.model.model import Model
+
+NOTHING_TO_CLASSIFY = "nothing to classify: give a title, abstract, claims, description, or CPC or IPC codes"
+NO_EVIDENCE = "no evidence: the model knows neither its words nor its codes"
+
+
+@dataclass
+class Predictions:
+    model: "Model"
+    patents: Sequence[Patent]
+    probabilities: Floats
+    """[patent, class]. A row of NaN where every learner abstained."""
+    thresholds: Floats
+    known: Bools
+    """[learner, patent]: False where the learner abstained."""
+    breakdown: Floats | None
+    """[learner, patent, class]"""
+    explanations: list[Explanation | None] | None
+
+    @cached_property
+    def label(self) -> list[str | None]:
+        names = (*self.model.classes, None)
+        return [names[best] for best in self._choice[0].tolist()]
+
+    @property
+    def chosen(self) -> Bools:
+        """[patent, class]: the classes that are among a patent's `labels`."""
+        return self._choice[1]
+
+    @cached_property
+    def labels(self) -> list[list[str]]:
+        """The chosen classes, likeliest first. Empty for "none of these"."""
+        classes = self.model.classes
+        if not self.model.multi_label:
+            best, _, counts = self._choice
+            return [[classes[at]] if count else [] for at, count in zip(best.tolist(), counts.tolist(), strict=True)]
+        labels: list[list[str]] = [[] for _ in self.patents]
+        rows, columns = np.nonzero(self.chosen)
+        order = np.argsort(-self.probabilities[rows, columns], kind="stable")
+        for row, column in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
+            labels[row].append(classes[column])
+        return labels
+
+    @cached_property
+    def notes(self) -> list[list[str]]:
+        """What could not be read, and why a patent has no label."""
+        return [
+            [NOTHING_TO_CLASSIFY if patent.is_empty else NO_EVIDENCE, *patent.warnings]
+            if label is None
+            else [*patent.warnings]
+            for patent, label in zip(self.patents, self.label, strict=True)
+        ]
+
+    @property
+    def reasons(self) -> list[str]:
+        """Each explanation in one line."""
+        return [_in_a_line(found) if found else "" for found in self.explanations or [None] * len(self.patents)]
+
+    def results(self, top_k: int | None = None) -> list[dict[str, Any]]:
+        """With `top_k`, only each patent's likeliest classes are listed, in order."""
+        if top_k is not None and top_k < 1:
+            raise InputError(f"top_k must be 1 or more, not {top_k}.")
+        name, version, learners = self.model.name, self.model.version, list(self.model.ensemble.members)
+        fused, views, classes = self.probabilities, self.breakdown, [self.model.classes] * len(self.patents)
+        if top_k is not None:
+            order = np.argsort(-fused, axis=1, kind="stable")[:, :top_k]
+            classes, fused = np.array(self.model.classes, object)[order].tolist(), np.take_along_axis(fused, order, 1)
+            views = None if views is None else np.take_along_axis(views, order[None], 2)
+        by_learner = None if views is None else views.transpose(1, 0, 2).tolist()
+        rows = zip(self.patents, self.label, self.labels, classes, fused.tolist(), self.known.T.tolist(), strict=True)
+        results: list[dict[str, Any]] = []
+        for row, (patent, label, labels, names, shares, known) in enumerate(rows):
+            if label is None and patent.is_empty:
+                results.append({"id": patent.id, "error": "; ".join(self.notes[row])})
+                continue
+            result: dict[str, Any] = {
+                "id": patent.id,
+                "model": {"name": name, "version": version},
+                "label": label,
+                "labels": labels,
+                "probabilities": None if label is None else dict(zip(names, shares)),  # noqa: B905 (strict is slow)
+            }
+            if by_learner:
+                result["learners"] = {
+                    learner: {"probabilities": dict(zip(names, view)) if answered else None}  # noqa: B905
+                    for learner, view, answered in zip(learners, by_learner[row], known, strict=True)
+                }
+            if self.explanations is not None:
+                result["explanation"] = self.explanations[row]
+            if label is None:
+                result["warnings"] = self.notes[row]
+            else:
+                result["warnings"] = [*patent.warnings, *(() if all(known) else self._abstentions(patent, known))]
+            results.append(result)
+        return results
+
+    @cached_property
+    def _choice(self) -> tuple[Ints, Bools, Ints]:
+        return _choose(self.probabilities, self.thresholds, self.model.multi_label)
+
+    def _abstentions(self, patent: Patent, known: list[bool]) -> tuple[str, ...]:
+        return _abstentions(self.model.ensemble.readers, (*known,), (*map(bool, patent[1:7]),))
+
+
+@kernel
+def _choose(probabilities: Floats, thresholds: Floats, multi_label: bool) -> tuple[Ints, Bools, Ints]:
+    """Each patent's likeliest class or -1, its chosen classes, and how many those are."""
+    best, counts = np.full(len(probabilities), -1), np.zeros(len(probabilities), np.int64)
+    chosen = np.zeros(probabilities.shape, np.bool_)
+    for row, shares in enumerate(probabilities):
+        if not np.isnan(shares[0]):
+            best[row] = shares.argmax()
+            for column in range(len(shares)):
+                chosen[row, column] = shares[column] >= thresholds[column] and (multi_label or column == best[row])
+                counts[row] += chosen[row, column]
+    return best, chosen, counts
+
+
+@lru_cache(maxsize=1024)
+def _abstentions(readers: Readers, known: tuple[bool, ...], present: tuple[bool, ...]) -> tuple[str, ...]:
+    """A sentence for each cause of abstaining."""
+    has, silent = dict(zip(TEXT_FIELDS + CODE_FIELDS, present, strict=True)), defaultdict(list)
+    for (name, fields), answered in zip(readers, known, strict=True):
+        if not answered:
+            given = [field for field in fields if has[field]]
+            silent[f"nothing known in the {_name(given)}" if given else f"no {_name(fields)}"].append(name)
+    return tuple(f"{cause}: {', '.join(names)} abstained" for cause, names in silent.items())
+
+
+def _name(fields: Sequence[str]) -> str:
+    text = [field for field in fields if field in TEXT_FIELDS]
+    codes = [field.upper() for field in fields if field not in TEXT_FIELDS]
+    parts = [
+        "text" if len(text) > 1 else "".join(text),
+        f"{codes[0]} codes" if len(codes) == 1 else "codes" * bool(codes),
+    ]
+    return " or ".join(filter(None, parts))
+
+
+def _in_a_line(explanation: Explanation) -> str:
+    parts = {
+        "words": [word["word"] for word in explanation["words"][:5]],
+        "codes": [c["code"] + (f" ({c['title']})" if c["title"] else "") for c in explanation["codes"][:3]],
+        "nearest": [prototype["id"] for prototype in explanation["prototypes"][:2] if prototype["id"]],
+    }
+    return "; ".join(f"{kind}: {', '.join(items)}" for kind, items in parts.items() if items)

@@ -1,0 +1,12 @@
+"""Views turn patents into numbers. The same code serves training and classifying."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from patentcat.model.views.distances import Distances
+from patentcat.model.views.encoder import Encoder
+from patentcat.model.views.sequences import PieceSequence, WordSequence
+from patentcat.model.views.terms import Terms
+
+AnyView = Annotated[Terms | Distances | Encoder | WordSequence | PieceSequence, Field(discriminator="kind")]

@@ -1,0 +1,1 @@
+"""The machine: its cores, its allocator and its temporary folder."""

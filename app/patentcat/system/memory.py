@@ -1,0 +1,29 @@
+"""Getting along with glibc's allocator, in processes that are patentcat's alone. The library never calls these."""
+
+import ctypes
+import gc
+import platform
+
+_MOST_ARENAS = -8
+_GLIBC = platform.libc_ver()[0] == "glibc"
+
+
+def reuse_memory() -> None:
+    """glibc gives back what each batch frees, and the page faults cost the next up to a fifth of its time.
+
+    It keeps up to twice the largest block that it has seen freed, under 32 MB. This one is never touched.
+    """
+    bytes(31 << 20)
+
+
+def share_one_heap() -> None:
+    """Among all threads, so that each does not keep memory of its own."""
+    if _GLIBC:
+        ctypes.CDLL(None).mallopt(_MOST_ARENAS, 1)
+
+
+def release_memory() -> None:
+    """Loading a model leaves cycles, too few to set off a collection, and models replaced earlier left holes."""
+    gc.collect(1)
+    if _GLIBC:
+        ctypes.CDLL(None).malloc_trim(0)

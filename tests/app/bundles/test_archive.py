@@ -1,0 +1,72 @@
+import random
+import zipfile
+
+import pytest
+
+from patentcat.bundles import archive
+from patentcat.bundles.store import Store
+from patentcat_cli.main import main
+from patentcat_training.report.card import write_card
+
+
+@pytest.fixture
+def export(tmp_path, model, invent):
+    store = Store(tmp_path / "mine")
+    store.publish(model, lambda model, folder: write_card(model, folder, invent(60), f"Such as {invent(1)[0].id}."))
+
+    def run(*options):
+        path = tmp_path / "energy.zip"
+        assert main(["models", "export", "energy", "-o", str(path), "--models", str(store.root), *options]) == 0
+        return path
+
+    return run
+
+
+def imported(path, *options):
+    store = Store(path.parent / "theirs")
+    status = main(["models", "import", str(path), "--models", str(store.root), *options])
+    assert bool(status) == (store.names() == ["biomedical"])
+    return None if status else store
+
+
+def test_an_export_answers_alike_and_names_no_training_patent(export, model, invent):
+    path = export()
+    with zipfile.ZipFile(path) as file:
+        content = b"".join(map(file.read, file.namelist()))
+    assert not [patent.id for patent in invent(60) if patent.id.encode() in content]
+    store = imported(path)
+    copy, patents = store.load("energy", 1), invent(9, seed=1)
+    assert copy.classify(patents) == model.model_copy(update={"version": 1}).classify(patents)
+    assert copy.classify(patents, explain=True)
+    assert not any(map(copy.has_seen, invent(60)))
+    assert "labels.csv" not in (store.folder("energy", 1) / "README.md").read_text()
+    assert imported(path).versions("energy") == [1, 2]
+
+
+def test_the_training_patents_go_along_when_asked_for(export, invent):
+    store, first = imported(export("--with-patents"), "--name", "power"), invent(1)[0]
+    assert store.load("power", 1).has_seen(first)
+    assert first.id in (store.folder("power", 1) / "labels.csv").read_text()
+
+
+@pytest.mark.parametrize("name", ["../outside", "sub/manifest.json", "..\\manifest.json", "run.py"])
+def test_a_file_with_other_entries_is_refused(export, name, capsys):
+    with zipfile.ZipFile(path := export(), "a") as file:
+        file.writestr(name, "x")
+    assert not imported(path)
+    assert "models export" in " ".join(capsys.readouterr().err.split())
+
+
+@pytest.mark.parametrize("limit", ["MOST_BYTES", "MOST_FILES"])
+def test_an_oversized_file_is_refused(export, monkeypatch, limit):
+    monkeypatch.setattr(archive, limit, 3)
+    assert not imported(export())
+
+
+def test_a_damaged_file_is_refused(export):
+    path, rng = export(), random.Random(0)
+    whole = path.read_bytes()
+    for at in [0, *rng.sample(range(len(whole) - 200), 10)]:
+        for content in whole[:at], whole[:at] + rng.randbytes(200) + whole[at + 200 :]:
+            path.write_bytes(content)
+            assert not imported(path)

@@ -1,0 +1,84 @@
+"""Fits a model, and cross-validates the whole of that fitting."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from patentcat.errors import InputError
+from patentcat.model.predictions import Predictions
+from patentcat.patent import Patent
+from patentcat.system.cores import cores
+from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
+from patentcat_training.data.dataset import Dataset
+from patentcat_training.data.folds import Fold, split
+from patentcat_training.fit import Fitted, NothingToLearnError, fit_recipe
+from patentcat_training.fitting.context import CACHED
+from patentcat_training.fitting.heads.subsets import quiet_solvers
+from patentcat_training.recipes.recipe import Recipe
+
+FOLDS = 5
+_ENOUGH_TESTED = 2500
+"""With this many patents held out, an accuracy is known to within two points, and no further fold is fitted."""
+_MANY_CLASSES = 100
+"""From here on the classes alone keep all cores busy, and two fits at once would only double the memory."""
+
+
+@dataclass(frozen=True)
+class CrossValidated:
+    fitted: Fitted
+    held_out: list[Predictions]
+    """For each fold, the predictions of a model that was fitted from scratch without it."""
+
+    @property
+    def method(self) -> str:
+        return f"{len(self.held_out)} of {FOLDS} folds held out in turn"
+
+
+def cross_validate(
+    data: Dataset,
+    recipe: Recipe,
+    scheme: Scheme = NO_SCHEME,
+    seed: int = 0,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> CrossValidated:
+    """`progress` is called after each step, with the steps done and those in all. What it raises ends the work."""
+    folds = split(data, np.arange(len(data)), FOLDS, seed, enough=_ENOUGH_TESTED)
+    done, steps = count(1), (len(folds) + 1) * (len(recipe.leaves()) + 1)
+
+    def hold_out(fold: Fold) -> Predictions | None:
+        try:
+            return predict_fold(data.take(fold.train), data.take(fold.held).patents, recipe, scheme, seed, tick)
+        except NothingToLearnError:  # The few patents that have the recipe's fields are all in this fold.
+            return None
+
+    def tick() -> None:
+        progress(next(done), steps)
+
+    # Threads work on whole folds; a threaded BLAS would oversubscribe the cores.
+    at_once = cores() if len(data.classes) < _MANY_CLASSES else 1
+    with threadpool_limits(1), quiet_solvers(), ThreadPoolExecutor(at_once) as threads:
+        final, tested = threads.submit(fit_recipe, data, recipe, scheme, seed, tick), threads.map(hold_out, folds)
+        try:
+            fitted, held_out = final.result(), [fold for fold in tested if fold]
+        finally:
+            threads.shutdown(cancel_futures=True)
+    if not held_out:
+        raise InputError("There are too few distinct patents to test a model on. Label at least five a category.")
+    return CrossValidated(fitted, held_out)
+
+
+def predict_fold(
+    data: Dataset,
+    held: Sequence[Patent],
+    recipe: Recipe,
+    scheme: Scheme = NO_SCHEME,
+    seed: int = 0,
+    tick: Callable[[], object] = lambda: None,
+) -> Predictions:
+    """What a model fitted on `data` says of `held`. Only the fusions that those patents call for are fitted."""
+    model = fit_recipe(data, recipe, scheme, seed, tick, expected=held).model()
+    return model.predict(held, breakdown=True, backend=CACHED)

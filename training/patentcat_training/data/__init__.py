@@ -1,0 +1,1 @@
+"""Training sets: reading them, their targets and their folds."""

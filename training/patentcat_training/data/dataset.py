@@ -1,0 +1,157 @@
+"""Labelled patents as the arrays that fitting needs."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from patentcat.categories import Categories
+from patentcat.errors import InputError
+from patentcat.kernels.arrays import Floats, Ints
+from patentcat.model.views.base import with_abstract
+from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
+from patentcat.taxonomy.scheme import Scheme
+from patentcat_training.data.targets import LABELS, is_code
+
+MOST_CLASSES = 5000
+MAIN_SHARE = 0.6
+"""With soft targets, the main label's share. The further labels share the rest."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    patents: list[Patent]
+    categories: Categories
+    main: Ints
+    """Each patent's first label, or -1."""
+    groups: Ints
+    """Equal for patents of one family, number or text, which must stay in one fold."""
+    marks: list[list[int]]
+    target: str
+
+    @classmethod
+    def of(cls, patents: Sequence[Patent], scheme: Scheme, target: str = LABELS) -> Self:
+        """Unlabelled and empty patents are left out. For any target but `labels`, the first label is the answer."""
+        main_label = target != LABELS
+        if not is_code(target):
+            _check_repeated([patent.labels for patent in patents if patent.labels])
+        known = _Known({code for patent in patents for code in patent.cpc + patent.ipc if "/" in code}, scheme)
+        usable = [
+            with_abstract(patent.settled(known))
+            for patent in patents
+            if patent.labels is not None and not patent.is_empty and (patent.labels or not main_label)
+        ]
+        labels = [patent.labels or () for patent in usable]
+        multi_label = not main_label and any(len(set(names)) != 1 for names in labels)
+        answers = {frozenset(names if multi_label else names[:1]) for names in labels}
+        classes = tuple(sorted(frozenset[str]().union(*answers)))
+        if not usable:
+            raise InputError("No patent has both a label and some text or codes to learn from.")
+        if len(answers) < 2:
+            raise InputError(
+                f"All the patents are labelled {', '.join(classes) or 'with no category'}, so there is nothing to"
+                " tell apart. Add examples of another category, such as 'other'."
+            )
+        if len(classes) > MOST_CLASSES:
+            raise InputError(
+                f"{len(usable):,} patents have {len(classes):,} different labels, such as {classes[0]!r}."
+                f" Is that the right column? A model has at most {MOST_CLASSES:,} classes."
+            )
+        categories = Categories(names=classes, multi_label=multi_label)
+        main = np.array([categories.columns[names[0]] if names else -1 for names in labels])
+        marks = [patent.fingerprints() for patent in usable]
+        return cls(usable, categories, main, _groups(marks), marks, target)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.categories.names
+
+    def __len__(self) -> int:
+        return len(self.patents)
+
+    def take(self, rows: Ints) -> Self:
+        patents, marks = [self.patents[row] for row in rows], [self.marks[row] for row in rows]
+        return replace(self, patents=patents, main=self.main[rows], groups=self.groups[rows], marks=marks)
+
+    def targets(self, *, soft: bool = False) -> Floats:
+        """[patent, class]"""
+        columns = self.categories.columns
+        targets = np.zeros((len(self), len(self.classes)), np.float32)
+        for row, patent in enumerate(self.patents):
+            at = list({columns[label]: None for label in patent.labels or () if label in columns})
+            if self.categories.multi_label or len(at) == 1:
+                targets[row, at] = 1
+            elif soft:
+                targets[row, at] = [MAIN_SHARE] + [(1 - MAIN_SHARE) / (len(at) - 1)] * (len(at) - 1)
+            else:
+                targets[row, at[0]] = 1
+        return targets
+
+    def class_sizes(self) -> dict[str, int]:
+        sizes = Counter(label for patent in self.patents for label in set(self.categories.to_predict(patent.labels)))
+        return {name: sizes[name] for name in self.classes}
+
+    def warnings(self, given: Sequence[Patent]) -> list[str]:
+        """What the user should know about the labelled patents that this set was made of."""
+        warnings = []
+        if empty := sum(patent.is_empty for patent in given):
+            warnings.append(f"Left out for having neither text nor codes: {empty:,} patents.")
+        if unread := [patent for patent in self.patents if patent.warnings]:
+            example = f"{unread[0].id or 'the first'}: {unread[0].warnings[0]}"
+            warnings.append(f"Codes that could not be read in full: in {len(unread):,} patents ({example}).")
+        if tiny := [f"{name!r} ({size})" for name, size in self.class_sizes().items() if size < 3]:
+            more = f" and {len(tiny) - 20} more" if len(tiny) > 20 else ""
+            warnings.append(
+                f"Too few examples to learn or to score: {', '.join(tiny[:20])}{more}. Label five or more of each."
+            )
+        if self.categories.multi_label:
+            several = sum(len(patent.labels or ()) > 1 for patent in self.patents)
+            warnings.append(
+                f"The model is multi-label: {several:,} patents have several labels and {(self.main < 0).sum():,} none."
+            )
+        return warnings
+
+    def summary(self) -> dict[str, Any]:
+        digest = hashlib.sha256()
+        for patent in self.patents:
+            digest.update(json.dumps(patent._replace(warnings=())).encode())
+        fields = {name: sum(bool(getattr(p, name)) for p in self.patents) for name in TEXT_FIELDS + CODE_FIELDS}
+        return {
+            "patents": len(self),
+            "class_sizes": self.class_sizes(),
+            "with_field": fields,
+            "fingerprint": digest.hexdigest(),
+        }
+
+
+@dataclass(frozen=True)
+class _Known:
+    symbols: set[str]
+    scheme: Scheme
+
+    def __contains__(self, symbol: object) -> bool:
+        return symbol in self.symbols or symbol in self.scheme
+
+
+def _check_repeated(labels: Sequence[Sequence[str]]) -> None:
+    """Categories recur. Ids, names and dates do not, and would each become a class."""
+    counts = Counter(label for names in labels for label in set(names))
+    lone = [names[0] for names in labels if all(counts[label] == 1 for label in names)]
+    if len(lone) > 20 and 2 * len(lone) > len(labels):
+        raise InputError(
+            f"{len(lone):,} of {len(labels):,} patents have a label that no other has, such as {lone[0]!r}."
+            " Is that the right column?"
+        )
+
+
+def _groups(marks: list[list[int]]) -> Ints:
+    first: dict[int, int] = {}
+    links = np.array([(row, first.setdefault(mark, row)) for row, keys in enumerate(marks) for mark in keys])
+    graph = coo_array((np.ones(len(links)), tuple(links.reshape(-1, 2).T)), shape=(len(marks), len(marks)))
+    return connected_components(graph, directed=False)[1]

@@ -1,0 +1,1 @@
+"""Scores for predictions, and the thresholds that are best by them."""

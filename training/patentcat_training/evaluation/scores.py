@@ -1,0 +1,131 @@
+"""How good some predictions are."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from patentcat.categories import Categories
+from patentcat.kernels.arrays import Bools, Floats
+from patentcat.model.predictions import Predictions
+
+_BINS = 10
+_RANKS = (1, 3, 5)
+
+
+def score(folds: Sequence[Predictions]) -> dict[str, Any]:
+    """Scores over labelled patents' predictions. A patent that got no label counts as wrong."""
+    model, labels = folds[0].model, [patent.labels or () for fold in folds for patent in fold.patents]
+    wanted = [model.categories.to_predict(names) for names in labels]
+    classes = [*model.classes, *sorted({label for names in wanted for label in names} - set(model.classes))]
+    unknown = ((0, 0), (0, len(classes) - len(model.classes)))
+    categories = Categories(names=tuple(classes), multi_label=model.multi_label)
+    truth = categories.indicators(wanted)
+    chosen = np.pad(np.vstack([fold.chosen for fold in folds]), unknown)
+    probabilities = np.pad(np.vstack([fold.probabilities for fold in folds]), unknown)
+    answered = ~np.isnan(probabilities[:, 0])
+    hits, said, support = (truth & chosen).sum(axis=0), chosen.sum(axis=0), truth.sum(axis=0)
+    precision, recall, f1 = hits / said.clip(1), hits / support.clip(1), f1_score(hits, said, support)
+    scores: dict[str, Any] = {
+        "patents": len(labels),
+        "abstained": int((~answered).sum()),
+        "accuracy": float((truth == chosen).all(axis=1).mean()),
+        "micro_f1": micro_f1(truth, chosen),
+        "macro_f1": float(f1[said + support > 0].mean()) if f1.any() else 0.0,
+        "calibration_error": calibration_error(probabilities[answered], truth[answered], categories),
+        "classes": {
+            name: {"precision": float(p), "recall": float(r), "f1": float(f), "support": int(count)}
+            for name, p, r, f, count in zip(classes, precision, recall, f1, support, strict=True)
+        },
+    }
+    scores |= ranking_scores(probabilities, labels, categories)
+    if all(fold.breakdown is not None for fold in folds):
+        scores["learners"] = _learners(folds, truth[:, : len(model.classes)])
+    return scores
+
+
+def ranking_scores(probabilities: Floats, labels: Sequence[Sequence[str]], categories: Categories) -> dict[str, Any]:
+    """Scores of the k likeliest classes: against each patent's main label, its first, and against all its labels.
+
+    Precision and recall at k are means over the patents that have a label, and F1 is that of the two means.
+    """
+    sizes = np.array([len(set(names)) for names in labels])
+    rows = np.flatnonzero(sizes)[:, None]
+    if not len(rows):
+        return {}
+    ranked = np.argsort(-probabilities[rows[:, 0]], axis=1, kind="stable")[:, : max(_RANKS)]
+    said = probabilities[rows, ranked] > 0  # Not so for an abstention, or for a label that the model lacks.
+    is_main = categories.indicators([names[:1] for names in labels])[rows, ranked] & said
+    is_any = categories.indicators(labels)[rows, ranked] & said
+    top = {k: float(is_main[:, :k].any(axis=1).mean()) for k in _RANKS}
+    at_k = {}
+    for k in _RANKS:
+        hits = is_any[:, :k].sum(axis=1, keepdims=True)
+        precision, recall = float(hits.mean() / k), float((hits / sizes[rows]).mean())
+        f1 = 2 * precision * recall / (precision + recall or 1)
+        at_k[str(k)] = {"precision": precision, "recall": recall, "f1": f1}
+    wipo = {"top_prediction": top[1], "all_categories": at_k["1"]["precision"], "three_guesses": top[3]}
+    return {"top1": top[1], "top5": top[5], "at_k": at_k, "wipo": wipo}
+
+
+def calibration_error(probabilities: Floats, truth: Bools, categories: Categories) -> float:
+    """The mean gap between confidence and accuracy, in ten equal bins: of the likeliest class, or of every class."""
+    if not categories.multi_label:
+        best = np.arange(len(truth)), probabilities.argmax(axis=1)
+        probabilities, truth = probabilities[best], truth[best]
+    bins = (probabilities.ravel() * _BINS).astype(int).clip(max=_BINS - 1)
+    return float(np.abs(np.bincount(bins, (probabilities - truth).ravel())).sum() / max(truth.size, 1))
+
+
+def f1_score(hits: Any, said: Any, support: Any) -> Any:
+    """From counts, or arrays of counts: of right labels, of labels given, and of true labels."""
+    return 2 * hits / np.maximum(said + support, 1)
+
+
+def micro_f1(truth: Bools, chosen: Bools) -> float:
+    return float(f1_score((truth & chosen).sum(), chosen.sum(), truth.sum()))
+
+
+def break_even(scores: Floats, known: Bools, targets: Floats, categories: Categories) -> float:
+    """A score that needs no thresholds, for comparing settings. Abstaining counts as wrong.
+
+    With one label a patent it is accuracy. With several it is F1 at the cut that gives as many labels as are true.
+    """
+    if not categories.multi_label:
+        return float((targets[np.arange(len(targets)), scores.argmax(axis=1)] * known).sum() / max(len(targets), 1))
+    said = np.argsort(-scores[known], axis=None, kind="stable")[: int(targets.sum())]
+    return float(f1_score(targets[known].ravel()[said].sum(), len(said), targets.sum()))
+
+
+def _learners(folds: Sequence[Predictions], truth: Bools) -> dict[str, dict[str, float]]:
+    """Each learner's micro-F1 on the patents on which it did not abstain, and the share of those."""
+    pairs: dict[str, list[tuple[Bools, Bools]]] = {}
+    ends = np.cumsum([len(fold.patents) for fold in folds])
+    for fold, fold_truth in zip(folds, np.split(truth, ends[:-1]), strict=True):
+        assert fold.breakdown is not None
+        for name, views, known in zip(fold.model.ensemble.members, fold.breakdown, fold.known, strict=True):
+            best = np.arange(views.shape[1]) == views.argmax(axis=1)[:, None]
+            chosen = views >= fold.thresholds if fold.model.multi_label else best
+            pairs.setdefault(name, []).append((fold_truth[known], chosen[known]))
+    scores = {}
+    for name, by_fold in pairs.items():
+        wanted, chosen = (np.vstack(side) for side in zip(*by_fold, strict=True))
+        scores[name] = {"micro_f1": micro_f1(wanted, chosen), "coverage": len(wanted) / len(truth)}
+    return scores
+
+
+def headline(scores: dict[str, Any], multi_label: bool) -> str:
+    first = f"Micro-F1 {scores['micro_f1']:.1%}" if multi_label else f"Accuracy {scores['accuracy']:.1%}"
+    abstained = f" {scores['abstained']:,} got no label, for want of evidence." if scores["abstained"] else ""
+    return (
+        f"{first}, macro-F1 {scores['macro_f1']:.1%}, calibration error {scores['calibration_error']:.3f},"
+        f" on {scores['patents']:,} patents.{abstained}"
+    )
+
+
+def class_table(scores: dict[str, Any]) -> list[list[str]]:
+    """A header, then a row for each class."""
+    return [["class", "patents", "precision", "recall", "F1"]] + [
+        [name, f"{row['support']:,}", *(f"{row[measure]:.1%}" for measure in ("precision", "recall", "f1"))]
+        for name, row in scores["classes"].items()
+    ]

@@ -1,1 +1,0 @@
-"""The papers' studies, run on any labelled patents."""

@@ -1,0 +1,91 @@
+"""From labelled patents and a recipe to a model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from patentcat.errors import InputError
+from patentcat.kernels.arrays import Array
+from patentcat.model.ensemble import Ensemble
+from patentcat.model.fusions.base import probabilities
+from patentcat.model.model import Model, pack_codes
+from patentcat.model.training_labels import TrainingLabels
+from patentcat.patent import Patent
+from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
+from patentcat.taxonomy.trees import CodeTrees
+from patentcat_training.data.dataset import Dataset
+from patentcat_training.data.targets import LABELS
+from patentcat_training.evaluation.thresholds import tune_thresholds
+from patentcat_training.fitting.context import TrainingContext
+from patentcat_training.recipes.recipe import Recipe
+from patentcat_training.search.settle import settle
+
+
+class NothingToLearnError(InputError):
+    """The patents have none of the fields that the recipe reads."""
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """All of a model but its name and its scores."""
+
+    data: Dataset
+    recipe: Recipe
+    seed: int
+    codes: Array
+    ensemble: Ensemble
+    thresholds: tuple[float, ...]
+
+    def model(self, name: str = "model", scores: dict[str, Any] | None = None) -> Model:
+        """One without scores is for predicting alone, and keeps no record of its patents' labels."""
+        return Model(
+            name=name,
+            version=0,
+            categories=self.data.categories,
+            target=self.data.target,
+            thresholds=self.thresholds,
+            recipe=self.recipe.model_dump(mode="json"),
+            seed=self.seed,
+            data=self.data.summary() if scores else {},
+            scores=scores or {},
+            seen=np.unique([mark for marks in self.data.marks for mark in marks]),
+            codes=self.codes,
+            ensemble=self.ensemble,
+            labelled=TrainingLabels.of(self.data.patents) if scores and self.data.target == LABELS else None,
+        )
+
+
+def fit(data: Dataset, recipe: Recipe, scheme: Scheme = NO_SCHEME, seed: int = 0) -> Model:
+    """A model without scores."""
+    return fit_recipe(data, recipe, scheme, seed).model()
+
+
+def fit_recipe(
+    data: Dataset,
+    recipe: Recipe,
+    scheme: Scheme = NO_SCHEME,
+    seed: int = 0,
+    tick: Callable[[], object] = lambda: None,
+    expected: Sequence[Patent] | None = None,
+) -> Fitted:
+    """`tick` is called after each step. With `expected`, only the fusions that those patents call for are fitted."""
+    symbols = {code for patent in data.patents for code in patent.cpc + patent.ipc}
+    part = scheme.part_for(symbols)
+    recipe = settle(recipe, data, part, seed) if len(data) and recipe.has_search else recipe
+    context = TrainingContext(data, CodeTrees(part), recipe.views, seed, expected, tick, scheme)
+    fitted = recipe.fit_members(context, [context.rows]) if len(data) else None
+    if not fitted:
+        fields = sorted(
+            {name for learner in recipe.leaves() for view in learner.views for name in recipe.views[view].fields}
+        )
+        raise NothingToLearnError(
+            f"The recipe {recipe.name} reads {', '.join(fields)}, and too few of the patents have any of those."
+        )
+    [(members, held)] = fitted
+    ensemble, thresholds = recipe.fuse(members, held, seed), (0.0,) * len(data.classes)
+    if data.categories.multi_label:
+        thresholds = tune_thresholds(probabilities(ensemble.fuse(held.member_scores()), True), held.targets)
+    tick()
+    return Fitted(data, recipe, seed, pack_codes(symbols, part), ensemble, thresholds)

@@ -1,0 +1,14 @@
+"""The views that a recipe can name, and how each is fitted."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from patentcat_training.fitting.views.distances import TreesSpec
+from patentcat_training.fitting.views.encoder import EncoderSpec
+from patentcat_training.fitting.views.sequences import PieceSequenceSpec, WordSequenceSpec
+from patentcat_training.fitting.views.terms import CodesSpec, TextSpec
+
+AnyViewSpec = Annotated[
+    TextSpec | CodesSpec | TreesSpec | EncoderSpec | WordSequenceSpec | PieceSequenceSpec, Field(discriminator="kind")
+]

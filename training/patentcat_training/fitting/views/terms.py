@@ -1,0 +1,96 @@
+"""Vocabularies and inverse document frequencies."""
+
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field, PositiveInt, model_validator
+
+from patentcat.kernels.matrix import as_rows
+from patentcat.model.views.base import FeatureBatch, FieldName, pattern_of
+from patentcat.model.views.terms import CodeTerms, Terms, TextTerms
+from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
+from patentcat.taxonomy.trees import LEVEL_BITS, SUBCLASS
+from patentcat_training.fitting.context import TrainingContext
+from patentcat_training.fitting.spec import Spec
+
+_SAMPLE = 30_000
+"""Patents enough to find the common terms and their frequencies."""
+_FOREIGN = 0.25
+"""A text is foreign if its share of known words is under this part of what a new text of the field would have."""
+
+
+class _TermsSpec(Spec):
+    idf: float = Field(0.5, ge=0)
+    """The power of the inverse document frequency: 1 is the textbook weight, 0 is none."""
+    smooth_idf: bool = True
+    sublinear: bool = True
+    norm: Literal["none", "l1", "l2"] = "l2"
+    most_terms: PositiveInt = 30_000
+
+    def fit_terms(
+        self, batch: FeatureBatch, seed: int, key: str, source: TextTerms | CodeTerms, fields: tuple[FieldName, ...]
+    ) -> Terms | None:
+        if len(batch) > _SAMPLE:
+            rows = np.random.default_rng(seed).permutation(len(batch))[:_SAMPLE]
+            batch = FeatureBatch([batch.patents[row] for row in rows], batch.trees)
+        keys, counts = np.unique(source.keys(batch, fields).values, return_counts=True)
+        if not len(keys):
+            return None
+        # Commonest first, so that the weights most used lie together in memory. Whole words win ties.
+        evidence = keys & LEVEL_BITS >= SUBCLASS
+        kept = np.argsort(-2 * counts - evidence, kind="stable")[: self.most_terms]
+        least_known = 0.0 if evidence.any() else -1.0
+        if isinstance(source, TextTerms) and evidence.any():
+            # Good-Turing: words seen once are as common as unseen words will be.
+            repeated = kept[evidence[kept] & (counts[kept] > 1)]
+            least_known = _FOREIGN * counts[repeated].sum() / counts[evidence].sum()
+        settings: dict[str, object] = {"key": key, "fields": fields, "source": source, "vocabulary": keys[kept]}
+        settings |= {"sublinear": self.sublinear, "norm": self.norm}
+        counter = Terms.model_validate(
+            settings | {"weights": np.ones(len(kept), np.float32), "unknown_weight": 0, "least_known": -1}
+        )
+        matrix, known = counter.features(batch)
+        documents = np.bincount(as_rows(matrix).columns, minlength=len(kept))
+        idf = (np.log((known.sum() + self.smooth_idf) / (documents + self.smooth_idf)) + 1) ** self.idf
+        return Terms.model_validate(
+            settings | {"weights": idf.astype(np.float32), "unknown_weight": idf.max(), "least_known": least_known}
+        )
+
+
+class TextSpec(_TermsSpec):
+    kind: Literal["text"] = "text"
+    fields: tuple[FieldName, ...] = ("title", "abstract")
+    """`cpc` and `ipc` add the titles of the patent's codes, where there is a scheme."""
+    words: tuple[PositiveInt, PositiveInt] = (1, 1)
+    """The shortest and the longest run of words that is a term."""
+    characters: int = Field(0, ge=0, le=4)
+    """The length of the character n-grams that are terms too."""
+    first_words: PositiveInt = 1000
+    least_share: float = Field(0, ge=0, le=1)
+    """The view is left out unless this share of the training patents has one of its fields."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.words[0] <= self.words[1] <= 5:
+            raise ValueError("words is [shortest, longest], and the longest is at most 5")
+        return self
+
+    def fit(self, context: TrainingContext, key: str) -> Terms | None:
+        # A model that learned without codes, as where they are the target, must not read their titles later.
+        titles = context.trees.scheme and (context.whole.present & pattern_of(CODE_FIELDS)).any()
+        fields = tuple(name for name in self.fields if name in TEXT_FIELDS or titles)
+        source = TextTerms(runs=self.words, characters=self.characters, limit=self.first_words)
+        share = np.mean(context.whole.present & pattern_of(fields) > 0)
+        return (
+            self.fit_terms(context.whole, context.seed, key, source, fields)
+            if share and share >= self.least_share
+            else None
+        )
+
+
+class CodesSpec(_TermsSpec):
+    kind: Literal["codes"] = "codes"
+    fields: tuple[Literal["cpc", "ipc"], ...] = ("cpc", "ipc")
+
+    def fit(self, context: TrainingContext, key: str) -> Terms | None:
+        return self.fit_terms(context.whole, context.seed, key, CodeTerms(), self.fields)

@@ -1,0 +1,67 @@
+"""With a model: the patents that it is least sure of, and of those a varied few."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from patentcat.kernels.arrays import Floats
+from patentcat.model.model import Model
+from patentcat.model.predictions import Predictions
+from patentcat.model.result_columns import categories
+from patentcat.patent import Patent
+from patentcat_training.labelling.pool import Pool, Suggestion, check_count
+
+_CHUNK = 4096
+_UNKNOWN_EACH = 5
+"""Candidates, for each patent wanted, that the model knows nothing of. More could crowd out all the others."""
+
+
+def suggest(
+    model: Model,
+    patents: Sequence[Patent],
+    count: int,
+    *,
+    seed: int = 0,
+    progress: Callable[[int, float], None] = lambda patents, share: None,
+) -> list[Suggestion]:
+    """Up to `count` patents, most useful first. None is labelled, or kin to one that the model was trained on."""
+    check_count(count)
+    pool = Pool(patents, model.has_seen)
+    doubt = np.empty(len(pool.patents))
+    for start in range(0, len(doubt), _CHUNK):
+        doubt[start : start + _CHUNK] = _doubt(model.predict(pool.patents[start : start + _CHUNK]))
+        progress(start, start / len(doubt))
+    unknown = np.random.default_rng(seed).permutation(np.flatnonzero(np.isnan(doubt)))
+    doubt[unknown] = np.arange(len(unknown)) < _UNKNOWN_EACH * count
+    rows = pool.candidates(np.argsort(-doubt, kind="stable").tolist(), count)
+    picked = [pool.patents[row] for row in pool.varied(rows, doubt[rows].clip(1e-6), count)]
+    found = model.predict(picked)
+    return [
+        Suggestion(patent, "; ".join(guess), _why(model.classes, row))
+        for patent, guess, row in zip(picked, categories(found), found.probabilities, strict=True)
+    ]
+
+
+def _doubt(found: Predictions) -> Floats:
+    """From 0 to 1, where the model is torn; NaN where it has no evidence."""
+    model, given = found.model, found.probabilities
+    if model.multi_label:
+        threshold = found.thresholds.clip(0.01, 0.99)
+        nearness: Floats = np.minimum(given / threshold, (1 - given) / (1 - threshold)).max(axis=1)
+        return nearness
+    # Classes with few labels count for more, which draws the picks toward them.
+    weighted = given / np.sqrt([1 + model.data["class_sizes"][name] for name in model.classes])
+    second, first = np.partition(weighted, -2, axis=1)[:, -2:].T
+    margin: Floats = (first - second) / weighted.sum(axis=1)
+    return 1 - margin
+
+
+def _why(classes: Sequence[str], probabilities: Floats) -> str:
+    if np.isnan(probabilities[0]):
+        return "unlike any labelled patent"
+    likeliest = np.argsort(-probabilities, kind="stable")[:3]
+    return ", ".join(
+        f"{classes[at]} {probabilities[at]:.0%}"
+        for place, at in enumerate(likeliest)
+        if place < 2 or probabilities[at] >= 0.1
+    )

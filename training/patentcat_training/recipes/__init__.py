@@ -1,0 +1,1 @@
+"""The recipes for users, and how any recipe is read."""

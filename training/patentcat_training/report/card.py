@@ -1,0 +1,53 @@
+"""The papers that go into a bundle for people to read: its card, and the list of what it was trained on."""
+
+import csv
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from patentcat.files.labels.label_names import NO_CATEGORY
+from patentcat.files.tables.cells import FORMULA_STARTS
+from patentcat.model.model import Model
+from patentcat.patent import Patent
+from patentcat_training.evaluation.scores import class_table, headline
+
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)")
+
+
+def write_card(model: Model, folder: Path, patents: Sequence[Patent] = (), about: str = "") -> None:
+    """`about` is Markdown: where the patents and their labels came from, and the model's limits.
+
+    Without `patents`, as for an imported model, there is no list of them.
+    """
+    header, *rows = class_table(model.scores)
+    table = [header, ["---"] + ["--:"] * (len(header) - 1), *([_plain(name), *rest] for name, *rest in rows)]
+    total = model.data["patents"]
+    fields = ", ".join(f"{name} {count / total:.0%}" for name, count in model.data["with_field"].items() if count)
+    rebuilding = (
+        "[labels.csv](labels.csv) lists their publication numbers and labels. To rebuild the model, export those"
+        f" patents from a database and run:\n\n    patentcat train EXPORT --labels labels.csv --name {model.name}"
+    )
+    sections = [
+        f"# {model.name}, version {model.version}",
+        about.strip(),
+        "## Training",
+        f"{total:,} patents, with: {fields}. Recipe {_plain(model.recipe['name'])}, seed {model.seed},"
+        f" {'with' if model.trees.scheme else 'without'} the official CPC scheme.",
+        rebuilding if patents else "",
+        "## Scores",
+        f"Cross-validated on the training patents: {model.scores['method']}, each time fitting the whole model"
+        f" again, its fusion included. {headline(model.scores, model.multi_label)}",
+        "\n".join(f"| {' | '.join(row)} |" for row in table),
+        "The scores, and the probabilities, hold for patents like these, in a like mix of classes.",
+    ]
+    (folder / "README.md").write_text("\n\n".join(filter(None, sections)) + "\n", "utf-8", "replace", "\n")
+    if not patents:
+        return
+    with (folder / "labels.csv").open("w", encoding="utf-8", errors="replace", newline="") as file:
+        listed = ([patent.id, "; ".join(patent.labels or [NO_CATEGORY])] for patent in patents if patent.id)
+        cells = (["'" * cell.startswith(FORMULA_STARTS) + cell for cell in row] for row in listed)
+        csv.writer(file, lineterminator="\n").writerows([["publication number", "labels"], *cells])
+
+
+def _plain(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))

@@ -1,0 +1,1 @@
+"""The papers' studies, recipes and summaries, run on any patents."""
