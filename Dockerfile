@@ -7,6 +7,7 @@ WORKDIR /source
 COPY pyproject.toml README.md ./
 COPY app app
 COPY training training
+COPY projects projects
 COPY cli cli
 COPY models/biomedical models/biomedical
 RUN python -m venv --without-pip /opt/patentcat \

@@ -19,7 +19,7 @@ def test_all_that_is_imported_is_declared():
     extras = [own for name, own in project["optional-dependencies"].items() if name not in ("dev", "bench")]
     declared = {normal(line) for lines in [project["dependencies"], *extras] for line in lines} | {"distributed"}
     imported = set()
-    for path in (path for folder in ("app", "training", "cli") for path in (ROOT / folder).rglob("*.py")):
+    for path in (path for folder in ("app", "training", "projects", "cli") for path in (ROOT / folder).rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 imported |= {alias.name.partition(".")[0] for alias in node.names}
