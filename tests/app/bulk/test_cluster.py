@@ -71,7 +71,7 @@ def test_a_worker_killed_mid_job_changes_nothing(client, inputs, model, tmp_path
     victim, *_ = pids = list(client.run(os.getpid).values())
     with ThreadPoolExecutor(1) as thread:
         job = thread.submit(sort_on_cluster, client.scheduler.address, paths, model, folder, breakdown=False)
-        while not job.done() and len(list(folder.glob(".in-*.part"))) < 2:  # Until both workers are writing.
+        while not job.done() and not all(client.run(lambda dask_worker: dask_worker.state.executing_count).values()):
             time.sleep(0.005)
         os.kill(victim, signal.SIGKILL)
         assert not job.done()

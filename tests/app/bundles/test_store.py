@@ -208,7 +208,7 @@ def failing(error):
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
 def test_a_store_that_cannot_be_written_is_noticed_before_training(tmp_path, monkeypatch, capsys, code):
     monkeypatch.setattr(tempfile, "TemporaryFile", failing(OSError(code, os.strerror(code))))
-    monkeypatch.setattr("patentcat_training.train.train", failing(AssertionError("trained")))
+    monkeypatch.setattr("patentcat_training.workflow.cross_validate", failing(AssertionError("trained")))
     examples = Path(__file__).parents[3] / "examples" / "energy.csv"
     assert main(["train", str(examples), "--name", "energy", "--models", str(tmp_path)]) == 1
     assert os.strerror(code) in " ".join(capsys.readouterr().err.split())

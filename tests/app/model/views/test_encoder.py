@@ -5,6 +5,7 @@ import sqlite3
 
 import numpy as np
 import pytest
+from huggingface_hub.errors import EntryNotFoundError
 from onnx import TensorProto, helper, load, numpy_helper, save
 
 from patentcat.bundles.store import Store
@@ -118,7 +119,13 @@ def test_external_weights_are_fetched_and_checksummed(folder, tmp_path, monkeypa
     expected = vector(folder, "rotor")
     save(load(graph), graph, save_as_external_data=True, location=weights.name)
     cache.mkdir()
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda _, name, **__: shutil.copy(folder / name, cache))
+
+    def download(_, name, **__):
+        if not (folder / name).exists():
+            raise EntryNotFoundError(name)
+        return shutil.copy(folder / name, cache)
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
     np.testing.assert_array_equal(vector(fetch("some/encoder", None), "rotor"), expected)
     weights.write_bytes(bytes(4) + weights.read_bytes()[4:])
     assert SentenceEncoder(str(folder), None).checksum != SentenceEncoder(str(cache), None).checksum
