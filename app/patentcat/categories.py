@@ -1,5 +1,6 @@
 """What a model sorts patents into."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -8,6 +9,17 @@ import numpy as np
 from patentcat.component import Component
 from patentcat.errors import InputError
 from patentcat.kernels.arrays import Bools
+
+_REST_NAMES = (
+    r"(not|non|ir|un) ?(relevant|related|pertinent)|off ?topic|out of scope|not in scope|noise|excluded?"
+    r"|nicht relevant|hors sujet|no relevante",
+    r"(all )?others?|other (patents|fields|topics)|(the )?rest|everything else|none( of the above)?|misc(ellaneous)?"
+    r"|sonstiges?|andere|autres?|otr[oa]s?|outros?|altro|其他|その他|기타",
+)
+"""The surest first: beside "not relevant", "other" is for relevant patents."""
+_DENIALS = re.compile(r"no?|neg(ative)?|false|0|out|reject(ed)?|nein|non")
+"""These mean the rest only beside a single class: among many, "0" is a number and "negative" an electrode."""
+_GAPS = re.compile(r"[\W_]+")
 
 
 class Categories(Component):
@@ -19,6 +31,20 @@ class Categories(Component):
     @cached_property
     def columns(self) -> dict[str, int]:
         return {name: column for column, name in enumerate(self.names)}
+
+    @cached_property
+    def rest(self) -> str | None:
+        """The class for patents that belong in no other, such as `other` or `not_relevant`, if there is one."""
+        plain = {_GAPS.sub(" ", name.casefold()).strip(): name for name in self.names if ">" not in name}
+        for pattern in _REST_NAMES:
+            for words, name in plain.items():
+                if re.fullmatch(rf"(\d+ )?({pattern})", words):
+                    return name
+        if len(self.names) == len(plain) == 2:
+            for words, opposite in zip(plain, reversed(plain), strict=True):
+                if _DENIALS.fullmatch(words) or re.fullmatch(rf"(no|not|non) ?{re.escape(opposite)}", words):
+                    return plain[words]
+        return None
 
     def to_predict(self, labels: Sequence[str] | None) -> Sequence[str]:
         """Those of a patent's labels that a model should give it."""
