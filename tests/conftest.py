@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from patentcat.patent import Patent
 
+pytest_plugins = ["tests.serving"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

@@ -31,4 +31,4 @@ def run(args: argparse.Namespace) -> None:
         options["models"], options["model"] = split_path(Path(args.model))
     settings = ServiceSettings.read(**options)
     Store.open(settings)
-    serve(settings)
+    serve(settings, "patentcat_projects.app:create_app")

@@ -11,7 +11,7 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from patentcat.service import analyst
+from patentcat.service import uploads
 from patentcat.service.api import routes
 from patentcat.service.api.openapi import describe_api
 from patentcat.service.http.context import Service
@@ -45,7 +45,7 @@ def create_app(
         # FastAPI's telemetry can export errors' messages, which may quote a patent.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    for router in routes.router, analyst.router, *routers:
+    for router in routes.router, uploads.router, *routers:
         app.include_router(router)
     app.add_middleware(routes.FastPath)
     app.add_middleware(RequestMiddleware, service=service)  # The last one added is the first to run.

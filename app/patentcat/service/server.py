@@ -14,6 +14,7 @@ from pathlib import Path
 
 import uvicorn
 from starlette.types import ASGIApp
+from uvicorn.importer import import_from_string
 from uvicorn.supervisors import Multiprocess
 
 from patentcat.errors import InputError
@@ -28,8 +29,11 @@ _KEEP_ALIVE_SECONDS = 75
 _COMPILING = "Compiling for this processor, which can take a minute. Later starts are quick."
 
 
-def serve(settings: ServiceSettings) -> None:
-    """Until SIGTERM or SIGINT, and then until the requests in flight are answered."""
+def serve(settings: ServiceSettings, factory: str) -> None:
+    """Until SIGTERM or SIGINT, and then until the requests in flight are answered.
+
+    `factory` is the `module:function` with which each worker makes the app, as `app.create_app` does.
+    """
     # Cores are used by workers. A pool of threads in each would only have them fight.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with _listen(settings) as listener:
@@ -39,7 +43,7 @@ def serve(settings: ServiceSettings) -> None:
         logs.log("info", "listening", url=url, message=f"Listening on {url}, with the models in {settings.models}.")
         if settings.workers == 1:
             signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-            uvicorn.Server(_config(settings, None)).run([listener])
+            uvicorn.Server(_config(settings, factory, None)).run([listener])
             return
         with ExitStack() as stack:
             try:
@@ -47,7 +51,7 @@ def serve(settings: ServiceSettings) -> None:
             except OSError:
                 raise InputError("Several workers need a folder that they can write to. Set TMPDIR to one.") from None
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(scratch)
-            Multiprocess(_config(settings, scratch / "arrays"), [listener]).run()
+            Multiprocess(_config(settings, factory, scratch / "arrays"), [listener]).run()
 
 
 def _listen(settings: ServiceSettings) -> socket.socket:
@@ -71,9 +75,9 @@ def _listen(settings: ServiceSettings) -> socket.socket:
     return listener
 
 
-def _config(settings: ServiceSettings, shared: Path | None) -> uvicorn.Config:
+def _config(settings: ServiceSettings, factory: str, shared: Path | None) -> uvicorn.Config:
     return uvicorn.Config(
-        partial(_worker, settings, shared),
+        partial(_worker, settings, factory, shared),
         factory=True,
         workers=settings.workers,
         lifespan="on",
@@ -89,7 +93,7 @@ def _config(settings: ServiceSettings, shared: Path | None) -> uvicorn.Config:
     )
 
 
-def _worker(settings: ServiceSettings, shared: Path | None) -> ASGIApp:
+def _worker(settings: ServiceSettings, factory: str, shared: Path | None) -> ASGIApp:
     share_one_heap()
     reuse_memory()
     if parent := multiprocessing.parent_process():
@@ -98,11 +102,10 @@ def _worker(settings: ServiceSettings, shared: Path | None) -> ASGIApp:
         sweep_scratch()
     gc.disable()  # Imports make many objects and no garbage.
     from patentcat.kernels.jit import on_first_compile
-    from patentcat.service.app import create_app
 
     logs.start()
     on_first_compile(lambda: logs.log("info", "compiling", message=_COMPILING))
-    app = create_app(settings, shared)
+    app: ASGIApp = import_from_string(factory)(settings, shared)
     gc.freeze()
     gc.set_threshold(50_000)
     gc.enable()

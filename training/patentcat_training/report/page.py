@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-import patentcat
 from patentcat.files.replacing import starts_with
 from patentcat.files.writers import whole_file
 from patentcat_training.report.plot import Plot
 
-_FOLDERS = Path(__file__).parent, Path(patentcat.__file__).parent / "service" / "analyst" / "static"
+_FOLDER = Path(__file__).parent
 _NUMBER = re.compile(r"[-+−]?[\d.,]+%?(?: ?± ?[\d.]+%?)?|[-–]?")
 
 
@@ -85,7 +84,7 @@ def write_page(
     subject: str = "",
 ) -> None:
     """`subject` is a key for what the page is about, which `is_report` can look for."""
-    pages = Environment(loader=FileSystemLoader(_FOLDERS), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    pages = Environment(loader=FileSystemLoader(_FOLDER), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     page = pages.get_template("page.html").render(
         title=title, lead=lead, figures=figures, warnings=warnings, blocks=blocks, subject=subject
     )

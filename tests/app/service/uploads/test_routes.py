@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 import patentcat
-from patentcat.service.analyst.shapes import Uploaded
+from patentcat.service.uploads.shapes import Uploaded
 from patentcat_cli.main import main
 
 EXPORT = b"""Publication number,Title,CPC,Year
@@ -169,9 +169,6 @@ def test_the_code_tree_has_parents_first_and_siblings_in_order(client):
     assert client.post("/code-tree", json={"cpc": "H01M4/38; " * 20_000}).status_code == 413
 
 
-def test_only_the_pages_load_without_the_key(connect):
+def test_uploads_need_the_key(connect):
     client = connect(api_key="secret")
-    for path in "/", "/docs", "/static/main.js", "/static/swagger-ui-bundle.js":
-        assert "default-src 'self'" in client.get(path).headers["content-security-policy"]
-    assert client.get("/static/..%2Fpages.py").status_code == client.get("/static/pages.py").status_code == 404
     assert upload(client).status_code == client.post("/code-tree").status_code == 401

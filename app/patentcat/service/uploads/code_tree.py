@@ -6,10 +6,10 @@ from pydantic import Field
 from patentcat.errors import LimitError
 from patentcat.model.model import Model
 from patentcat.patent import Patent
-from patentcat.service.analyst.shapes import ModelName, checked
 from patentcat.service.api.openapi import error_responses
 from patentcat.service.http.context import context_of
 from patentcat.service.schemas import Shape
+from patentcat.service.uploads.shapes import ModelName, checked
 from patentcat.taxonomy.scheme import installed_scheme
 
 router = APIRouter()

@@ -9,6 +9,8 @@ from starlette.responses import FileResponse
 
 router = APIRouter(include_in_schema=False)
 _STATIC = Path(__file__).parent / "static"
+_BORROWED = ("fastapi_offline", "static/swagger-ui*"), ("patentcat_training", "report/base.css")
+"""Files of other packages, served beside ours."""
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = {
     # Swagger UI has inline styles and images.
@@ -29,7 +31,7 @@ async def docs() -> FileResponse:
     return await static("docs.html")
 
 
-@router.get("/static/{name}")
+@router.get("/static/{name:path}")
 async def static(name: str) -> FileResponse:
     if (path := _files().get(name)) is None:
         raise HTTPException(404, "There is no such file.")
@@ -38,6 +40,13 @@ async def static(name: str) -> FileResponse:
 
 @cache
 def _files() -> dict[str, Path]:
-    package = find_spec("fastapi_offline")
-    swagger = Path(package.origin).parent.glob("static/swagger-ui*") if package and package.origin else ()
-    return {path.name: path for path in (*_STATIC.iterdir(), *swagger) if path.suffix in _TYPES}
+    files = {path.relative_to(_STATIC).as_posix(): path for path in _STATIC.rglob("*")}
+    files |= {path.name: path for name, pattern in _BORROWED for path in _folder(name).glob(pattern)}
+    return {name: path for name, path in files.items() if path.suffix in _TYPES}
+
+
+def _folder(package: str) -> Path:
+    """Found without importing it."""
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return Path(spec.origin).parent

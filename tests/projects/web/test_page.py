@@ -11,7 +11,7 @@ import patentcat
 from patentcat.bundles.store import Store
 
 pytestmark = pytest.mark.browser
-EXPORT = Path(__file__).parents[4] / "examples" / "export.csv"
+EXPORT = Path(__file__).parents[3] / "examples" / "export.csv"
 MARKUP = "<img src=x onerror=alert(1)>"
 KEY = "open sesame"
 expect.set_options(timeout=60_000)

@@ -20,7 +20,7 @@ from patentcat.files.writers import Block, write_table
 from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
 from patentcat.model.result_columns import ResultColumns
-from patentcat.service.analyst.shapes import EXCERPT
+from patentcat.service.uploads.shapes import EXCERPT
 
 Labels = list[str] | None
 

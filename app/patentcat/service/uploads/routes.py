@@ -11,14 +11,14 @@ from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 
 from patentcat.errors import InputError, Option
-from patentcat.service.analyst.shapes import ModelName, Uploaded, UploadForm, WorkbookForm, checked
 from patentcat.service.api.openapi import error_responses
 from patentcat.service.http.context import context_of
 from patentcat.service.http.errors import NO_ROOM
+from patentcat.service.uploads.shapes import ModelName, Uploaded, UploadForm, WorkbookForm, checked
 from patentcat.system.scratch import scratch_folder
 
 if TYPE_CHECKING:
-    from patentcat.service.analyst.review import Review
+    from patentcat.service.uploads.review import Review
 
 router = APIRouter()
 F = TypeVar("F", bound=UploadForm)
@@ -74,7 +74,7 @@ async def _answer(request: Request, reference: str, shape: type[F], work: Callab
 
     def job(file: UploadFile, form: F) -> bytes:
         from patentcat.files.tables.limits import Limits
-        from patentcat.service.analyst.review import Review
+        from patentcat.service.uploads.review import Review
 
         limits = Limits(settings.max_upload_bytes, settings.max_upload_rows)
         with scratch_folder() as folder:

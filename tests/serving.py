@@ -1,3 +1,5 @@
+"""Fixtures that run the service, in this process or as the command."""
+
 import json
 import os
 import subprocess

@@ -1,0 +1,1 @@
+"""The web page and the API docs. They are served with projects off too, so nothing here imports training."""
