@@ -181,7 +181,7 @@ def test_the_later_label_wins_and_the_others_stay(save, later, as_option):
     first, second, notes = save(FIRST), save(later, "later.csv"), []
     files, options = ([first], {"labels": second}) if as_option else ([first, second], {})
     assert [p.labels for p in Reader(files, tell=notes.append, **options).patents()] == [("b",), ("b",), None]
-    assert f"{second} changes the labels of 1 patents: EP1000001A1 from 'a' to 'b'." in notes
+    assert f"{second} changes earlier labels (1): EP1000001A1 from 'a' to 'b'." in notes
 
 
 def test_row_counts_do_not_join_two_files_but_texts_do(save):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from patentcat.files.columns.earlier_results import Run, is_json_results, runs
 from patentcat.files.labels import ticks
-from patentcat.files.labels.label_names import Labels, read_names
+from patentcat.files.labels.label_names import Labels, label_key, read_names
 from patentcat.files.tables import cells
 from patentcat.files.tables.table import Row
 
@@ -44,10 +44,10 @@ def _decisions(run: Run, rows: Sequence[Row]) -> list[Decision]:
         changed = _against_probabilities(run, rows, shown)
     decisions = []
     for row, labels, is_changed, note in zip(rows, shown, changed, run.column("note", rows), strict=True):
-        marks = (cells.plain(row[position]).casefold() for position in run.marks)
+        marks = (label_key(cells.plain(row[position])) for position in run.marks)
         if labels is None or is_changed:
             decisions.append(Decision(labels))
-        elif any(mark not in ("", MODEL) and ticks.tick(mark) is not False for mark in marks):
+        elif any(mark and not mark.startswith(MODEL) and ticks.tick(mark) is not False for mark in marks):
             decisions.append(Decision(labels, repeated=FROM_TRAINING in cells.shown(note)))
         else:
             decisions.append(Decision(guessed=True))

@@ -100,7 +100,7 @@ def changed(name: str, pairs: Sequence[tuple[Patent, Labels]]) -> list[str]:
         for patent, old in pairs
         if old is not None and _differ(old, patent.labels or ())
     ]
-    return [f"{name} changes the labels of {len(changes):,} patents: {listed(changes)}."] if changes else []
+    return [f"{name} changes earlier labels ({len(changes):,}): {listed(changes)}."] if changes else []
 
 
 def _differ(one: Sequence[str], other: Sequence[str]) -> bool:
