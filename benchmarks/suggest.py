@@ -15,11 +15,11 @@ from threadpoolctl import threadpool_limits
 
 import patentcat
 from patentcat.taxonomy.scheme import NO_SCHEME
+from patentcat_training.data.categories import read_categories
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.data.folds import split
 from patentcat_training.evaluation.scores import score
 from patentcat_training.fit import fit
-from patentcat_training.labelling.categories import read_categories
 from patentcat_training.labelling.first import suggest_first
 from patentcat_training.labelling.uncertain import suggest
 from patentcat_training.recipes.recipe import Recipe

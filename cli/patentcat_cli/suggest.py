@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from patentcat.files.labels.label_names import NO_CATEGORY
     from patentcat_cli.display import note, progress_bar, show_counts
-    from patentcat_training.labelling.categories import read_categories
+    from patentcat_training.data.categories import read_categories
     from patentcat_training.labelling.first import suggest_first, with_other
     from patentcat_training.labelling.pool import check_count
     from patentcat_training.labelling.sheet import check_sheet, write_sheet

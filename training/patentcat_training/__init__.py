@@ -4,11 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from patentcat_training.data.categories import Category
     from patentcat_training.estimator import PatentClassifier
     from patentcat_training.workflow import train
 
-__all__ = ["PatentClassifier", "train"]
-_HOMES = {"PatentClassifier": "estimator", "train": "workflow"}
+__all__ = ["Category", "PatentClassifier", "train"]
+_HOMES = {"Category": "data.categories", "PatentClassifier": "estimator", "train": "workflow"}
 
 
 def __getattr__(name: str) -> Any:

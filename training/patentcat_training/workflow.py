@@ -10,6 +10,7 @@ from patentcat.files.reader import Columns, File, Input
 from patentcat.model.model import Model
 from patentcat.settings import Settings
 from patentcat_training.cross_validation import cross_validate
+from patentcat_training.data.categories import CategorySource, read_categories
 from patentcat_training.data.reading import Labelled, Source
 from patentcat_training.data.scheme_install import chosen_scheme
 from patentcat_training.evaluation.scores import score
@@ -30,6 +31,7 @@ def train(
     models: File | None = None,
     recipe: File = "default",
     *,
+    categories: CategorySource | None = None,
     labels: Input | None = None,
     columns: Columns | None = None,
     target: str = "labels",
@@ -53,6 +55,8 @@ def train(
     report_path = None if isinstance(report, bool) else check_report(Path(report))
     plan, known = Recipe.read(Path(recipe) if not isinstance(recipe, str) else recipe), chosen_scheme(scheme)
     plan = plan.with_encoder(encoder) if encoder else plan
+    if categories is not None:
+        read_categories(categories)
     data = Labelled(source, labels, columns, tell).dataset(target, known)
     if name:
         store.check_writable(name)

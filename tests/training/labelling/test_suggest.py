@@ -11,7 +11,7 @@ import patentcat
 from patentcat.errors import InputError
 from patentcat.patent import Patent
 from patentcat_cli.main import main
-from patentcat_training.labelling.categories import read_categories
+from patentcat_training.data.categories import read_categories
 from patentcat_training.labelling.first import suggest_first
 from patentcat_training.labelling.pool import Pool
 from patentcat_training.labelling.uncertain import suggest
@@ -117,7 +117,6 @@ def test_keywords_are_whole_words_and_prefixes_whole_groups(categories, keywords
         ("category,codes\na,blue\n", "not the start of a CPC or IPC code"),
         ("category,keywords\na,the\n", "cannot be searched for"),
         ("category,keywords\n,rotor\n", "needs one category name"),
-        ("category,keywords\na,\n", "no category a keyword"),
     ],
 )
 def test_a_bad_file_of_categories_is_explained(categories, text, message):

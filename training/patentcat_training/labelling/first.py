@@ -5,9 +5,11 @@ from itertools import zip_longest
 
 import numpy as np
 
+from patentcat.errors import InputError
 from patentcat.patent import Patent
-from patentcat_training.labelling.categories import Category
-from patentcat_training.labelling.keywords import search
+from patentcat_training.data.categories import Category
+from patentcat_training.data.keywords import Keyword, search
+from patentcat_training.fitting.term_table import words_of
 from patentcat_training.labelling.pool import Pool, Suggestion, check_count
 
 OTHER = "other"
@@ -21,7 +23,7 @@ def with_other(categories: Sequence[Category]) -> list[Category]:
     has_rest = any(
         not (category.keywords or category.prefixes) or category.name.casefold() == OTHER for category in categories
     )
-    return [*categories, *[Category(OTHER, [], [])] * (not has_rest)]
+    return [*categories, *[Category(OTHER)] * (not has_rest)]
 
 
 def suggest_first(
@@ -29,6 +31,8 @@ def suggest_first(
 ) -> list[Suggestion]:
     """Up to `count` unlabelled patents, the categories taking turns."""
     check_count(count)
+    if not any(category.keywords or category.codes for category in categories):
+        raise InputError("The file gives no category a keyword or a code.")
     categories, pool = with_other(categories), Pool(patents)
     matches = _matches(categories, pool.patents)
     sizes = np.bincount([at for matched in matches for at in matched], minlength=len(categories)).tolist()
@@ -61,10 +65,10 @@ def suggest_first(
 def _matches(categories: Sequence[Category], patents: Sequence[Patent]) -> list[Matches]:
     matches: list[Matches] = [{} for _ in patents]
     keywords = [(at, keyword) for at, category in enumerate(categories) for keyword in dict.fromkeys(category.keywords)]
-    for number, rows in search([keyword for _, keyword in keywords], patents):
+    for number, rows in search([Keyword.of(keyword) for _, keyword in keywords], words_of(patents)):
         at, keyword = keywords[number]
         for row in rows:
-            matches[row].setdefault(at, []).append(keyword.text)
+            matches[row].setdefault(at, []).append(keyword)
     prefixes = [(at, prefix) for at, category in enumerate(categories) for prefix in category.prefixes]
     by_code = {
         code: [(at, prefix.rstrip("/")) for at, prefix in prefixes if code.startswith(prefix)]

@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from patentcat.files.tables import cells
+from patentcat.hierarchy import levels
 
 Labels = tuple[str, ...] | None
 """None where nobody labelled the patent; () where it was judged to be in no category."""
@@ -28,7 +29,7 @@ def as_cell(labels: Sequence[str]) -> str:
 
 def label_key(name: str) -> str:
     """The same for spellings of one category: in any case or width, and 1.0 for 1, as spreadsheets write it."""
-    return re.sub(r"^(-?\d+)\.0$", r"\1", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"^(-?\d+)\.0$", r"\1", " > ".join(levels(unicodedata.normalize("NFKC", name).casefold())))
 
 
 def is_filled(value: Any) -> bool:

@@ -1,7 +1,7 @@
 """Searching titles and abstracts for keywords. Words are read as models read them: in any case, plural or not."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,8 +9,6 @@ import numpy as np
 from patentcat.errors import InputError
 from patentcat.kernels.arrays import Ints
 from patentcat.model.views.words import Words, normalise, scan, terms
-from patentcat.patent import Patent
-from patentcat_training.fitting.term_table import words_of
 
 _LONGEST_PHRASE = 12
 _TRUNCATED = re.compile(r"[^\W_]+\*")
@@ -36,10 +34,10 @@ class Keyword(NamedTuple):
         return cls(text, length, int(terms(words, (length, length), 0).values[0]))
 
 
-def search(keywords: Sequence[Keyword], patents: Sequence[Patent]) -> Iterator[tuple[int, list[int]]]:
+def search(keywords: Sequence[Keyword], parts: Iterable[Words]) -> Iterator[tuple[int, list[int]]]:
     """A keyword's position with the rows of patents that have it, for one part of the patents after another."""
     done = 0
-    for words in words_of(patents) if keywords else ():
+    for words in parts if keywords else ():
         keys, starts = terms(words, (1, max(1, *(keyword.length for keyword in keywords))), 0)
         for number, keyword in enumerate(keywords):
             if keyword.length:
