@@ -1,10 +1,12 @@
 """The patent record that every reader produces and every view consumes."""
 
+import datetime
 import hashlib
 import re
 from collections.abc import Callable, Container, Mapping
 from typing import Any, NamedTuple, get_args
 
+from patentcat.dates import iso_date
 from patentcat.errors import InputError, did_you_mean
 from patentcat.placeholders import real_text
 from patentcat.publications import Number, is_identifier
@@ -12,13 +14,16 @@ from patentcat.taxonomy.symbols import few, parse_codes, settle_codes
 
 TEXT_FIELDS = ("title", "abstract", "claims", "description")
 CODE_FIELDS = ("cpc", "ipc")
+DETAIL_FIELDS = ("date", "applicants", "country", "link")
+"""What a landscape counts and shows. No model reads them."""
+_NOT_INPUT = ("warnings", "related", "date_kind")
 _IDENTIFIERS = ("id", "family")
 _LISTS, _NOT_NAMES, _is_text = (list, tuple), (list, tuple, dict, bool), str.__instancecheck__
 _NOT_WORD = re.compile(r"\W+")
 
 
 class Patent(NamedTuple):
-    """One patent. Absent text is "" and absent codes are (). The fields before `warnings` are a user's to give."""
+    """One patent. Absent text is "" and absent codes are (). New fields go at the end: name them, always."""
 
     id: str | None = None
     title: str = ""
@@ -34,6 +39,14 @@ class Patent(NamedTuple):
     """What could not be read, for the patent's result."""
     related: tuple[str, ...] = ()
     """The keys of its other publication numbers, its application and its listed family members."""
+    date: str = ""
+    """ISO, as exact as is known: 2019-03-05, 2019-03 or 2019."""
+    applicants: tuple[str, ...] = ()
+    country: str = ""
+    """The office that published it, such as US or EP."""
+    link: str = ""
+    date_kind: str = ""
+    """Which date `date` is, where the file says: priority, filing or publication."""
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> "Patent":
@@ -53,6 +66,9 @@ class Patent(NamedTuple):
                 values[index] = read(name, value)
         cpc, ipc = parse_codes(values[_CPC]), parse_codes(values[_IPC])
         values[_CPC], values[_IPC], values[_WARNINGS] = cpc.symbols, ipc.symbols, cpc.warnings + ipc.warnings
+        if written := values[_DATE]:
+            values[_DATE] = iso_date(written)
+            values[_WARNINGS] += () if values[_DATE] else (f"{written[:40]!r} could not be read as a date",)
         return tuple.__new__(cls, values)
 
     @property
@@ -60,11 +76,11 @@ class Patent(NamedTuple):
         """Whether there is neither text nor a code to classify."""
         return not (self.title or self.abstract or self.claims or self.description or self.cpc or self.ipc)
 
-    def fingerprints(self) -> list[int]:
+    def fingerprints(self, *, text: bool = True) -> list[int]:
         """Hashes of its numbers, its family and its text. Patents that share one are copies or close relatives."""
-        text = self.abstract or self.claims[:2000] or self.description[:2000]
+        body = self.abstract or self.claims[:2000] or self.description[:2000]
         # A bare title such as "Solar cooker" is shared by strangers, so then the codes must agree too.
-        content = self.title + (text or "".join(sorted(self.cpc + self.ipc)))
+        content = self.title + (body or "".join(sorted(self.cpc + self.ipc))) if text else ""
         number, family = Number.of(self.id or ""), self.family or ""
         # A short number may be a row count, which another file gives to another patent.
         named = is_identifier(number.written) and (len(number.written) > 5 or not number.written.isdigit())
@@ -115,7 +131,18 @@ def _strings(name: str, value: Any) -> tuple[str, ...]:
     return tuple(value)
 
 
+def _date(name: str, value: Any) -> str:
+    return str(value) if isinstance(value, datetime.date) else (_identifier(name, value) or "").strip()
+
+
+def _applicants(name: str, value: Any) -> tuple[str, ...]:
+    names = value.split(";") if isinstance(value, str) else _strings(name, value)
+    return tuple(dict.fromkeys(filter(None, map(str.strip, names))))
+
+
 def _reader(name: str) -> Callable[[str, Any], Any]:
+    if name in ("date", "applicants"):
+        return _date if name == "date" else _applicants
     stored = Patent.__annotations__[name]
     return (
         _identifier if name in _IDENTIFIERS else _strings if tuple[str, ...] in (stored, *get_args(stored)) else _text
@@ -123,9 +150,10 @@ def _reader(name: str) -> Callable[[str, Any], Any]:
 
 
 _DEFAULTS = Patent()
-_CPC, _IPC, _WARNINGS = map(Patent._fields.index, ("cpc", "ipc", "warnings"))
-_READERS = {name: (index, _reader(name)) for index, name in enumerate(Patent._fields[:_WARNINGS])}
+_CPC, _IPC, _WARNINGS, _DATE = map(Patent._fields.index, ("cpc", "ipc", "warnings", "date"))
+_READERS = {name: (index, _reader(name)) for index, name in enumerate(Patent._fields) if name not in _NOT_INPUT}
 _READERS["label"] = _READERS["labels"]
 _ACCEPTED: dict[Any, Any] = {_text: str | None, _identifier: str | int | None, _strings: list[str] | str | None}
+_ACCEPTED |= {_date: _ACCEPTED[_identifier], _applicants: _ACCEPTED[_strings]}
 INPUT_TYPES = {name: _ACCEPTED[read] for name, (_, read) in _READERS.items()}
 """What `Patent.from_fields` takes in each field. The service's schema is made from it."""

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from patentcat.patent import Patent
 
 _FIELDS = ("id", "title", "abstract", "cpc", "ipc", "family", "labels")
-_WHERE_PRESENT = ("claims", "description", "related", "warnings")
+_WHERE_PRESENT = ("claims", "description", "date", "applicants", "country", "link", "related", "warnings")
 _AS_WRITTEN = rb'\{"id":[^\n]*?,"title":[^\n]*?,"abstract":[^\n]*?,"cpc":\[[^\n]*?\],"ipc":\[[^\n]*?\],"family":'
 _EXAMPLES = 5
 

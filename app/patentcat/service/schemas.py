@@ -29,6 +29,10 @@ _FAILURE_EXAMPLE: dict[str, Any] = {"id": "example-2", "error": "A patent has no
 _FIELD_NOTES = {
     "id": "Given back in the result, as text.",
     **dict.fromkeys(CODE_FIELDS, "A list, or one delimited string, in any common spelling."),
+    "date": "In any usual spelling, best as ISO: 2019-03-05, 2019-03 or 2019. It does not affect the result.",
+    "applicants": "A list, or one string with semicolons. They do not affect the result.",
+    "country": "The office that published it, such as US or EP. It does not affect the result.",
+    "link": "The address of its page. It does not affect the result.",
     **dict.fromkeys(("labels", "label", "family"), "Allowed, so that training records can be sent as they are."),
 }
 

@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from patentcat.categories import Categories
 from patentcat.errors import InputError
+from patentcat.families import connected
 from patentcat.kernels.arrays import Floats, Ints
 from patentcat.model.views.base import with_abstract
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
@@ -66,7 +65,7 @@ class Dataset:
         categories = Categories(names=classes, multi_label=multi_label)
         main = np.array([categories.columns[names[0]] if names else -1 for names in labels])
         marks = [patent.fingerprints() for patent in usable]
-        return cls(usable, categories, main, _groups(marks), marks, target)
+        return cls(usable, categories, main, connected(marks), marks, target)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -148,10 +147,3 @@ def _check_repeated(labels: Sequence[Sequence[str]]) -> None:
             f"{len(lone):,} of {len(labels):,} patents have a label that no other has, such as {lone[0]!r}."
             " Is that the right column?"
         )
-
-
-def _groups(marks: list[list[int]]) -> Ints:
-    first: dict[int, int] = {}
-    links = np.array([(row, first.setdefault(mark, row)) for row, keys in enumerate(marks) for mark in keys])
-    graph = coo_array((np.ones(len(links)), tuple(links.reshape(-1, 2).T)), shape=(len(marks), len(marks)))
-    return connected_components(graph, directed=False)[1]

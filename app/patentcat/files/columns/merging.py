@@ -28,17 +28,30 @@ def merge(first: Patent, second: Patent, mains: Container[str] = (), by_claim: b
     cpc = _union(second.cpc, first.cpc) if "cpc" in mains else _union(first.cpc, second.cpc)
     ipc = _union(second.ipc, first.ipc) if "ipc" in mains else _union(first.ipc, second.ipc)
     warnings = (TOO_MANY_CODES,) * (max(len(cpc), len(ipc)) > MOST_CODES) + first.warnings + second.warnings
-    return Patent(
-        first.id,
-        title,
-        abstract,
-        all_claims,
-        description,
-        cpc[:MOST_CODES],
-        ipc[:MOST_CODES],
-        first.labels if second.labels is None else _union(first.labels or (), second.labels),
-        first.family or second.family,
-        warnings and few(warnings),
+    return with_details(first, second)._replace(
+        title=title,
+        abstract=abstract,
+        claims=all_claims,
+        description=description,
+        cpc=cpc[:MOST_CODES],
+        ipc=ipc[:MOST_CODES],
+        labels=first.labels if second.labels is None else _union(first.labels or (), second.labels),
+        family=first.family or second.family,
+        warnings=warnings and few(warnings),
+    )
+
+
+def with_details(patent: Patent, other: Patent) -> Patent:
+    """A patent with the date, applicants, country and link that only another record of it has."""
+    if not (other.date or other.applicants or other.country or other.link):
+        return patent
+    dated = patent if patent.date else other
+    return patent._replace(
+        date=dated.date,
+        date_kind=dated.date_kind,
+        applicants=_union(patent.applicants, other.applicants),
+        country=patent.country or other.country,
+        link=patent.link or other.link,
     )
 
 
