@@ -116,8 +116,8 @@ class Reader:
             self._tell(f"{export.table.name}: left out {table.guesses:,} of a model's guesses, which nobody checked.")
         return table
 
-    def labelled(self) -> list[Patent]:
-        """The patents that somebody has labelled."""
+    def labelled(self, *, with_pool: bool = False) -> list[Patent]:
+        """The patents that somebody has labelled; `with_pool`, the unlabelled ones too."""
         patents = self.patents()
         labelled = [patent for patent in patents if patent.labels is not None]
         if not labelled and self._guesses:
@@ -132,6 +132,8 @@ class Reader:
                 column_option("labels"),
                 Option("labels", "FILE"),
             )
+        if with_pool:
+            return patents
         if left_out := len(patents) - len(labelled):
             self._tell(f"Left out as unlabelled: {left_out:,} of {len(patents):,} patents.")
         return labelled

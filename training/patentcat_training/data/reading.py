@@ -12,7 +12,7 @@ from patentcat.model.model import as_patents
 from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import Scheme
 from patentcat_training.data.dataset import Dataset
-from patentcat_training.data.targets import DECISION, balanced, is_code, labelled_for, target_named
+from patentcat_training.data.targets import DECISION, LABELS, balanced, is_code, labelled_for, target_named
 
 Source = Input | Sequence[Input] | Sequence[Patent | Mapping[str, Any]]
 
@@ -26,27 +26,31 @@ class Labelled:
     columns: Columns | None = None
     tell: Callable[[str], object] = lambda note: None
 
-    def patents(self, target: str) -> list[Patent]:
-        """Those that have a value for the target, with it as their first label."""
-        patents = self._read(target)
+    def patents(self, target: str, *, with_pool: bool = False) -> list[Patent]:
+        """Those that have a value for the target, with it as their first label; `with_pool`, then the unlabelled."""
+        patents = self._read(target, with_pool)
         labelled = labelled_for(target, patents)
+        pool = [patent for patent in patents if patent.labels is None] if with_pool else []
         lack = "an accepted or rejected decision" if target == DECISION else f"a value for the target {target}"
         if not labelled:
             raise InputError(f"None of the {len(patents):,} patents has {lack}.")
-        if left_out := len(patents) - len(labelled):
+        if left_out := len(patents) - len(labelled) - len(pool):
             self.tell(f"Left out for want of {lack}: {left_out:,} of {len(patents):,} patents.")
-        return self._balanced(labelled) if target == DECISION else labelled
+        return self._balanced(labelled) if target == DECISION else labelled + pool
 
     def dataset(self, target: str, scheme: Scheme) -> Dataset:
-        patents = self.patents(target := target_named(target))
+        target = target_named(target)
+        patents = self.patents(target, with_pool=target == LABELS)
         data = Dataset.of(patents, scheme, target)
         for warning in data.warnings(patents):
             self.tell(f"Warning: {warning}")
+        if data.pool:
+            self.tell(f"Unlabelled: {len(data.pool):,} of {len(patents):,} patents.")
         with_scheme = "with" if scheme else "without"
         self.tell(f"{len(data):,} patents in {len(data.classes):,} classes, {with_scheme} the CPC scheme.")
         return data
 
-    def _read(self, target: str) -> list[Patent]:
+    def _read(self, target: str, with_pool: bool) -> list[Patent]:
         if isinstance(self.source, list | tuple) and any(isinstance(x, Patent | Mapping) for x in self.source[:1]):
             if self.labels is not None:
                 raise InputError("A list of patents carries its labels itself. Give a table to join labels to it.")
@@ -54,7 +58,7 @@ class Labelled:
         columns = ({"labels": DECISION} if target == DECISION else {}) | dict(self.columns or {})
         reader = Reader(cast(Input, self.source), labels=self.labels, columns=columns, tell=self.tell)
         if not is_code(target):
-            return reader.labelled()
+            return reader.labelled(with_pool=with_pool)
         patents = [batch.patents[position] for batch, _ in reader.batches() for position in batch.new]
         known = known_symbols(patents)
         return [patent.settled(known) for patent in patents]

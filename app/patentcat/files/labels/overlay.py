@@ -7,6 +7,7 @@ from patentcat.files.labels.audit import listed
 from patentcat.files.labels.label_names import Labels, as_cell, label_key
 from patentcat.files.labels.table_labels import Entry
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
+from patentcat.picks import Pick
 from patentcat.publications import Number, NumberIndex
 
 _MOST_COMPARED = 20
@@ -22,14 +23,14 @@ class Overlay:
         self._places: dict[Hashable, list[int]] = {}
 
     def add_patents(self, name: str, entries: Sequence[Entry]) -> None:
-        """A file of patents. One that comes again, with a label here or there, stays one patent."""
+        """A file of patents. One that comes again, labelled or picked here or there, stays one patent."""
         first_new, given, several = len(self.entries), dict[int, Labels](), dict[str, None]()
         changes: dict[int, Labels] = {}
         for entry in entries:
             patent, labels = entry.patent, entry.patent.labels
             places = self._places.setdefault(_bucket(entry), [])
             same = (at for at in places if _are_one(self.entries[at], entry, within_file=at >= first_new))
-            place = next((at for at in same if labels is not None or self.entries[at].patent.labels is not None), None)
+            place = next((at for at in same if _is_marked(patent) or _is_marked(self.entries[at].patent)), None)
             if place is None:
                 places += [len(self.entries)] * (len(places) < _MOST_COMPARED)
                 given[len(self.entries)] = None if entry.repeated else labels
@@ -59,7 +60,9 @@ class Overlay:
                 continue
             theirs = [rows[row].patent for row in found]
             family = entry.patent.family or next((patent.family for patent in theirs if patent.family), None)
-            self.entries[place] = entry._replace(patent=entry.patent._replace(family=family))
+            self.entries[place] = entry._replace(
+                patent=entry.patent._replace(family=family, picked=_pick([entry.patent, *theirs]))
+            )
             self._relabel(place, tuple(dict.fromkeys(x for patent in theirs for x in patent.labels or ())), changes)
             several += [_shown(entry.patent)] * (len({patent.labels for patent in theirs}) > 1)
         ambiguous = [
@@ -129,7 +132,17 @@ def _are_one(one: Entry, other: Entry, *, within_file: bool) -> bool:
 def _completed(patent: Patent, other: Patent) -> Patent:
     missing = {field: getattr(other, field) for field in (*TEXT_FIELDS, "family") if not getattr(patent, field)}
     lists = {f: tuple(dict.fromkeys(getattr(patent, f) + getattr(other, f))) for f in (*CODE_FIELDS, "related")}
-    return patent._replace(**missing, **lists)  # type: ignore[arg-type]
+    return patent._replace(picked=_pick([patent, other]), **missing, **lists)  # type: ignore[arg-type]
+
+
+def _is_marked(patent: Patent) -> bool:
+    return patent.labels is not None or patent.picked is not None
+
+
+def _pick(rows: Sequence[Patent]) -> Pick | None:
+    """Of one patent's rows: the first time that it was offered and labelled, or else the last that it was offered."""
+    offered = [(row.picked, row.labels is not None) for row in rows if row.picked]
+    return min((pick for pick, labelled in offered if labelled), default=max(offered)[0] if offered else None)
 
 
 def _shown(patent: Patent) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from patentcat.errors import InputError, column_option
-from patentcat.files.columns.earlier_results import CHECKED, result_columns
+from patentcat.files.columns.earlier_results import CHECKED, result_columns, runs
 from patentcat.files.columns.export import Export
 from patentcat.files.columns.layout import Choices, positions
 from patentcat.files.columns.numbers import RowNumbers
@@ -15,6 +15,7 @@ from patentcat.files.labels.label_names import Labels, is_filled, read_names
 from patentcat.files.tables import names
 from patentcat.files.tables.table import Row
 from patentcat.patent import Patent
+from patentcat.picks import COLUMN, Pick
 from patentcat.publications import Number
 
 _TOTALS = re.compile(r"(?:(?:grand )?total|sum|count|gesamt|合计|合計|총계)\D*|", re.IGNORECASE)
@@ -46,6 +47,9 @@ def read_labelled(export: Export, choices: Choices, *, only_labels: bool = False
     owners: list[int] = []
     decisions: list[Decision] = []
     related: dict[int, dict[str, None]] = {}
+    picks: dict[int, Pick] = {}
+    pick_columns = [position for position, name in enumerate(header) if names.key(name[:100]) == COLUMN]
+    pick_columns += [run.columns["note"] for run in runs(header) if "note" in run.columns]
     for batch in export.batches():
         entries += [Entry(batch.patents[position], []) for position in batch.new]
         owners += batch.ordinals
@@ -55,6 +59,9 @@ def read_labelled(export: Export, choices: Choices, *, only_labels: bool = False
         for row, owner in zip(batch.rows, batch.ordinals, strict=True):
             entries[owner].numbers.extend(own := numbers.own(row))
             related.setdefault(owner, {}).update(dict.fromkeys(numbers.related(row, own)))
+            for position in pick_columns:
+                if pick := Pick.read(row[position]):
+                    picks.setdefault(owner, pick)
     columns, labels = label_cells.read()
     given = _by_patent(owners, labels)
     corrected = _by_patent(owners, [None if decision.repeated else decision.labels for decision in decisions])
@@ -63,7 +70,7 @@ def read_labelled(export: Export, choices: Choices, *, only_labels: bool = False
     for at, (patent, found, _) in enumerate(entries):
         others = related[at].keys() - {Number.of(patent.id or "").key}
         final = corrected.get(at, given.get(at, repeated.get(at)))
-        patent = patent._replace(labels=final, related=tuple(sorted(others)))
+        patent = patent._replace(labels=final, related=tuple(sorted(others)), picked=picks.get(at))
         entries[at] = Entry(patent, found, at in repeated and at not in corrected and at not in given)
         if at in given and {*given[at]} != {*(final or ())}:
             overruled.append((patent, given[at]))
