@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, get_args
 
 from patentcat.dates import iso_date
 from patentcat.errors import InputError, did_you_mean
+from patentcat.picks import Pick
 from patentcat.placeholders import real_text
 from patentcat.publications import Number, is_identifier
 from patentcat.taxonomy.symbols import few, parse_codes, settle_codes
@@ -16,7 +17,7 @@ TEXT_FIELDS = ("title", "abstract", "claims", "description")
 CODE_FIELDS = ("cpc", "ipc")
 DETAIL_FIELDS = ("date", "applicants", "country", "link")
 """What a landscape counts and shows. No model reads them."""
-_NOT_INPUT = ("warnings", "related", "date_kind")
+_NOT_INPUT = ("warnings", "related", "date_kind", "picked")
 _IDENTIFIERS = ("id", "family")
 _LISTS, _NOT_NAMES, _is_text = (list, tuple), (list, tuple, dict, bool), str.__instancecheck__
 _NOT_WORD = re.compile(r"\W+")
@@ -47,6 +48,8 @@ class Patent(NamedTuple):
     link: str = ""
     date_kind: str = ""
     """Which date `date` is, where the file says: priority, filing or publication."""
+    picked: Pick | None = None
+    """When and how `suggest` offered it for labelling."""
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> "Patent":

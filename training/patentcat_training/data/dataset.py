@@ -33,10 +33,12 @@ class Dataset:
     """Equal for patents of one family, number or text, which must stay in one fold."""
     marks: list[list[int]]
     target: str
+    pool: Sequence[Patent] = ()
+    """The unlabelled patents that came with these. Every fold has them all, and some may be kin to labelled ones."""
 
     @classmethod
     def of(cls, patents: Sequence[Patent], scheme: Scheme, target: str = LABELS) -> Self:
-        """Unlabelled and empty patents are left out. For any target but `labels`, the first label is the answer."""
+        """Empty patents are left out. For any target but `labels`, the first label is the answer."""
         main_label = target != LABELS
         if not is_code(target):
             _check_repeated([patent.labels for patent in patents if patent.labels])
@@ -65,7 +67,8 @@ class Dataset:
         categories = Categories(names=classes, multi_label=multi_label)
         main = np.array([categories.columns[names[0]] if names else -1 for names in labels])
         marks = [patent.fingerprints() for patent in usable]
-        return cls(usable, categories, main, connected(marks), marks, target)
+        pool = [with_abstract(p.settled(known)) for p in patents if p.labels is None and not p.is_empty]
+        return cls(usable, categories, main, connected(marks), marks, target, pool)
 
     @property
     def classes(self) -> tuple[str, ...]:
