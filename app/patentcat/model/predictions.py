@@ -60,6 +60,25 @@ class Predictions:
         return labels
 
     @cached_property
+    def unsure(self) -> Bools:
+        """The patents that a raised threshold has left without a label. They are undecided, not "none of these"."""
+        best, _, counts = self._choice
+        unsure: Bools = (best >= 0) & (counts == 0)
+        if self.model.multi_label:
+            unsure &= (self.probabilities >= np.array(self.model.thresholds)).any(axis=1)
+        return unsure
+
+    @cached_property
+    def confidence(self) -> Floats:
+        """The probability that a patent's `labels` are right, with none missing. NaN where the model cannot say.
+
+        With several labels a patent, it is the product over all the classes of each yes or no being right.
+        """
+        shares = self.probabilities
+        sure = np.where(self.chosen, shares, 1 - shares).prod(axis=1) if self.model.multi_label else shares.max(axis=1)
+        return np.where(self.unsure, np.nan, sure)
+
+    @cached_property
     def notes(self) -> list[list[str]]:
         """What could not be read, and why a patent has no label."""
         return [

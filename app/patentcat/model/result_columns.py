@@ -24,8 +24,8 @@ def categories(predictions: Predictions) -> list[list[str]]:
     """Each patent's categories as a table shows them; none where the model cannot say."""
     if not predictions.model.multi_label:
         return predictions.labels
-    pairs = zip(predictions.label, predictions.labels, strict=True)
-    return [[] if label is None else labels or [NO_CATEGORY] for label, labels in pairs]
+    pairs = zip(np.isnan(predictions.confidence).tolist(), predictions.labels, strict=True)
+    return [[] if undecided else labels or [NO_CATEGORY] for undecided, labels in pairs]
 
 
 class ResultColumns:
@@ -74,10 +74,8 @@ class ResultColumns:
         exact = predictions.probabilities.astype(np.float64)
         scores, rows = exact.round(4), np.arange(len(exact))
         found = categories(predictions)
-        place = {name: position for position, name in enumerate(self._classes)}
-        first = np.array([place[names[0]] if names else -1 for names in predictions.labels], np.intp)
         guesses = list(map("; ".join, found))
-        columns = [guesses.copy(), [MODEL] * len(guesses), np.where(first < 0, np.nan, scores[rows, first])]
+        columns = [guesses.copy(), [MODEL] * len(guesses), predictions.confidence.round(4)]
         if self._top:
             classes, unclassified = np.array(self._classes, object), np.isnan(exact[:, 0])
             for order in np.argsort(-exact, axis=1, kind="stable")[:, : self._top].T:
