@@ -76,7 +76,9 @@ def _against_probabilities(run: Run, rows: Sequence[Row], shown: Sequence[Labels
         names, first = [name.casefold() for name in labels or ()], _number(value)
         if "probability" not in run.columns:
             first = table.get(names[0], math.nan) if several and names else max(table.values(), default=math.nan)
-        if not names:
+        if several and table and _is_confidence(first, names, table, whole=bool(run.classes)):
+            changed.append(False)
+        elif not names:
             changed.append(not (several and table) or ("probability" in run.columns and not math.isnan(first)))
         elif several and not run.classes and names[0] not in table:
             changed.append(not first <= min(table.values(), default=0))
@@ -87,6 +89,13 @@ def _against_probabilities(run: Run, rows: Sequence[Row], shown: Sequence[Labels
     for row in _against_thresholds(tables, shown, changed) if several else ():
         changed[row] = True
     return changed
+
+
+def _is_confidence(value: float, names: Sequence[str], table: Mapping[str, float], *, whole: bool) -> bool:
+    """Whether a multi-label model has this confidence in these labels. Classes not in `table` can only lower it."""
+    right = [p if name in names else 1 - p for name, p in table.items()]
+    low, high = (math.prod(max(p + error, 0) for p in right) + error for error in (-_ROUNDING, _ROUNDING))
+    return table.keys() >= {*names} and low * whole <= value <= high
 
 
 def _probabilities(run: Run, row: Row) -> dict[str, float]:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from patentcat.errors import InputError
 from patentcat.files import Reader
@@ -48,9 +47,7 @@ class Review:
         for batch, _ in self._batches():
             found = model.predict(batch.patents)
             self._count(found)
-            # With no label, what counts is how sure the model is that even its likeliest class is wrong.
-            least = np.where(found.chosen, found.probabilities, 1).min(axis=1)
-            sure = np.where(found.chosen.any(axis=1), least, 1 - found.probabilities.max(axis=1)).round(4).tolist()
+            sure = found.confidence.round(4).tolist()
             patents += [
                 {
                     "id": patent.id,
