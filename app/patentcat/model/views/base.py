@@ -113,7 +113,7 @@ class FeatureBatch:
             | (8 if description else 0)
             | (16 if cpc else 0)
             | (32 if ipc else 0)
-            for _, title, abstract, claims, description, cpc, ipc, _, _, _, _ in self.patents
+            for _, title, abstract, claims, description, cpc, ipc, *_ in self.patents
         )
         return np.fromiter(filled, np.int64)
 
