@@ -46,6 +46,10 @@ class LimitError(InputError):
     """Input past a stated limit."""
 
 
+class DamagedFileError(InputError):
+    """A file that was cut off or garbled on its way, so that exporting it again is the first thing to try."""
+
+
 class BundleError(PatentcatError):
     """A bundle that is damaged, or that this release cannot open."""
 

@@ -147,7 +147,7 @@ class Reader:
         exports = [Export(table, self._choices, main_first) for table in open_tables(path, self._wanted, limits)]
         pieces = (piece for export in exports for piece in export.table.pieces())
         if limits != NO_LIMITS and any(rows > limits.rows for rows in accumulate(len(piece()) for piece in pieces)):
-            raise LimitError(f"{path} has more than the limit of {limits.rows:,} rows. Split it.")
+            raise LimitError(f"{path} has more than the limit of {limits.rows:,} rows.", "Split it.")
         return exports
 
     def _with_shares(self, read: Callable[[Export], Iterator[T]]) -> Iterator[tuple[T, float]]:

@@ -1,6 +1,9 @@
 """Why a patent got its class. Each word and code is left out in turn, and the model itself says what that costs."""
 
-from collections.abc import Sequence
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,7 +11,7 @@ from typing_extensions import TypedDict
 
 from patentcat.kernels.arrays import Floats
 from patentcat.kernels.matrix import take
-from patentcat.model.views.base import FeatureBatch, Features, View, pattern_of
+from patentcat.model.views.base import FeatureBatch, Features, View, pattern_of, with_abstract
 from patentcat.model.views.distances import Distances, overlaps
 from patentcat.model.views.words import normalise, scan
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
@@ -22,12 +25,17 @@ MOST_PROTOTYPES = 3
 MOST_TRIED = 300
 """Only this many of a patent's words, and of its codes, are tried: the first ones."""
 _CHARACTERS_READ = 20_000
+_CLUSTER = re.compile(r".[\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f]*", re.DOTALL)
+"""A character with the marks that normalising may join to it."""
+Places = dict[str, list[list[int]]]
 
 
 class WordReason(TypedDict):
     word: str
     weight: float
     """The fall in the class's log-odds when this is left out."""
+    places: Places
+    """By field, where each form of the word begins and ends, in code points. Only in fields that the model read."""
 
 
 class CodeReason(TypedDict):
@@ -46,42 +54,52 @@ class NearPrototype(TypedDict):
     only_in_prototype: list[str]
 
 
-class Explanation(TypedDict):
+class Reasons(TypedDict):
     label: str
     words: list[WordReason]
     codes: list[CodeReason]
+
+
+class Explanation(Reasons):
     prototypes: list[NearPrototype]
+    further: list[Reasons]
+    """The reasons for each further label of a patent that has several."""
 
 
-def explain_patent(model: "Model", patent: Patent, column: int) -> Explanation:
-    """The reasons for class number `column`."""
-    read: set[str] = {field for view in model.ensemble.views for field in view.fields}
+def explain_patent(model: "Model", patent: Patent, columns: Sequence[int]) -> Explanation:
+    """The reasons for the classes with these numbers."""
+    whole = FeatureBatch([patent], model.trees)
+    read = {field for view in model.ensemble.views if whole.features(view).known[0] for field in view.fields}
     texts: dict[str, str] = {
         name: normalise(getattr(patent, name)[:_CHARACTERS_READ]) for name in TEXT_FIELDS if name in read
     }
-    patent = patent._replace(**texts)  # type: ignore[arg-type]
-    whole = FeatureBatch([patent], model.trees)
+    plain = patent._replace(**texts)  # type: ignore[arg-type]
 
-    def weigh(variants: dict[str, Patent], fields: Sequence[str]) -> list[tuple[str, float]]:
-        batch = _variants([patent, *variants.values()], whole, pattern_of(fields))
-        odds = _log_odds(model.ensemble.scores(batch), column, model.multi_label)
-        falls = sorted(zip(variants, (odds[0] - odds[1:]).tolist(), strict=True), key=lambda pair: -pair[1])
-        return [(name, round(fall, 4)) for name, fall in falls[:MOST_REASONS] if fall > 5e-5]
+    def weigh(variants: dict[str, Patent], fields: Sequence[str]) -> list[list[tuple[str, float]]]:
+        """For each class, the variants that lower its log-odds most."""
+        logits = model.ensemble.scores(_variants([plain, *variants.values()], whole, pattern_of(fields)))
+        found = []
+        for column in columns:
+            odds = _log_odds(logits, column, model.multi_label)
+            falls = sorted(zip(variants, (odds[0] - odds[1:]).tolist(), strict=True), key=lambda pair: -pair[1])
+            found.append([(name, round(fall, 4)) for name, fall in falls[:MOST_REASONS] if fall > 5e-5])
+        return found
 
     def title(code: str) -> str | None:
         installed = installed_scheme()
         return (installed and installed.title(code)) or model.trees.scheme.title(code) or None
 
-    words, codes = (
-        weigh(_without_words(patent, texts), TEXT_FIELDS),
-        weigh(_without_codes(patent), CODE_FIELDS),
+    places, as_written = _word_places(texts), _as_written(patent, texts)
+    by_word = weigh({word: _without(plain, found) for word, found in places.items()}, TEXT_FIELDS)
+    first, *further = (
+        Reasons(
+            label=model.classes[column],
+            words=[{"word": word, "weight": weight, "places": as_written(places[word])} for word, weight in words],
+            codes=[{"code": code, "title": title(code), "weight": weight} for code, weight in codes],
+        )
+        for column, words, codes in zip(columns, by_word, weigh(_without_codes(plain), CODE_FIELDS), strict=True)
     )
-    return {
-        "label": model.classes[column],
-        "words": [{"word": word, "weight": weight} for word, weight in words],
-        "codes": [{"code": code, "title": title(code), "weight": weight} for code, weight in codes],
-        "prototypes": _nearest(whole, model.ensemble.views),
-    }
+    return {**first, "prototypes": _nearest(whole, model.ensemble.views), "further": further}
 
 
 def _variants(patents: list[Patent], whole: FeatureBatch, changed: int) -> FeatureBatch:
@@ -97,22 +115,51 @@ def _variants(patents: list[Patent], whole: FeatureBatch, changed: int) -> Featu
     return whole.derived(patents, whole.present[first], features)
 
 
-def _without_words(patent: Patent, texts: dict[str, str]) -> dict[str, Patent]:
-    """For each word, as first written, the patent without it in any of its forms."""
-    words, whole, ends = scan(list(texts.values()), _CHARACTERS_READ), "".join(texts.values()), [0]
-    for text in texts.values():
-        ends.append(ends[-1] + len(text))
-    places: dict[int, list[tuple[int, int]]] = {}
-    for key, (begin, _, end) in zip(words.keys.tolist(), words.spans.tolist(), strict=True):
-        places.setdefault(key, []).append((begin, end))
-    variants = {}
-    for spans in list(places.values())[:MOST_TRIED]:
-        rest = whole
+def _word_places(texts: dict[str, str]) -> dict[str, Places]:
+    """For each word, as first written, the places of all its forms in the normalised texts."""
+    words, spans, offset = scan(list(texts.values()), _CHARACTERS_READ), dict[int, tuple[str, Places]](), 0
+    for (name, text), first, last in zip(texts.items(), words.starts, words.starts[1:], strict=False):
+        found = (words.spans[first:last] - offset).tolist()
+        for key, (begin, _, end) in zip(words.keys[first:last].tolist(), found, strict=True):
+            spans.setdefault(key, (text[begin:end], {}))[1].setdefault(name, []).append([begin, end])
+        offset += len(text)
+    return dict(list(spans.values())[:MOST_TRIED])
+
+
+def _without(patent: Patent, places: Places) -> Patent:
+    texts = {}
+    for name, spans in places.items():
+        text = getattr(patent, name)
         for begin, end in spans:
-            rest = rest[:begin] + " " * (end - begin) + rest[end:]
-        fields = {name: rest[ends[at] : ends[at + 1]] for at, name in enumerate(texts)}
-        variants[whole[slice(*spans[0])]] = patent._replace(**fields)  # type: ignore[arg-type]
-    return variants
+            text = text[:begin] + " " * (end - begin) + text[end:]
+        texts[name] = text
+    return patent._replace(**texts)
+
+
+def _as_written(patent: Patent, texts: dict[str, str]) -> Callable[[Places], Places]:
+    """Gives the function that takes places in the normalised texts to those in the patent as it was given."""
+    bounds = {}
+    for name in texts:
+        if not (text := getattr(patent, name)[:_CHARACTERS_READ]).isascii():
+            clusters = _CLUSTER.findall(text)
+            normalised = accumulate((len(normalise(cluster)) for cluster in clusters), initial=0)
+            bounds[name] = list(normalised), list(accumulate(map(len, clusters), initial=0))
+    stand_in = "claims" if patent.claims else "description"
+    borrowed = with_abstract(patent._replace(abstract="")).abstract == patent.abstract
+
+    def moved(places: Places) -> Places:
+        found: Places = {}
+        for name, spans in places.items():
+            if name in bounds:
+                normalised, given = bounds[name]
+                spans = [
+                    [given[bisect_right(normalised, begin) - 1], given[bisect_left(normalised, end, hi=len(given) - 1)]]
+                    for begin, end in spans
+                ]
+            found[stand_in if borrowed and name == "abstract" else name] = spans
+        return found
+
+    return moved
 
 
 def _without_codes(patent: Patent) -> dict[str, Patent]:

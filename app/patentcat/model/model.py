@@ -113,13 +113,13 @@ class Model(Component):
             chunks.append((table, member_scores.known))
         table, known = chunks[0] if len(chunks) == 1 else (np.hstack(parts) for parts in zip(*chunks, strict=True))
         fused, views = table[0], table[1:] if breakdown else None
-        explanations = None
+        found = Predictions(self, patents, fused, self._thresholds(thresholds), known, views, None)
         if explain:
-            explanations = [
-                None if np.isnan(row[0]) else explain_patent(self, patent, int(row.argmax()))
-                for patent, row in zip(patents, fused, strict=True)
+            found.explanations = [
+                None if label is None else explain_patent(self, patent, [*map(self.classes.index, labels or [label])])
+                for patent, label, labels in zip(patents, found.label, found.labels, strict=True)
             ]
-        return Predictions(self, patents, fused, self._thresholds(thresholds), known, views, explanations)
+        return found
 
     def warm_up(self) -> None:
         """Build tables and compile kernels now, so that no request waits for them."""

@@ -175,9 +175,10 @@ def _name(fields: Sequence[str]) -> str:
 
 
 def _in_a_line(explanation: Explanation) -> str:
-    parts = {
-        "words": [word["word"] for word in explanation["words"][:5]],
-        "codes": [c["code"] + (f" ({c['title']})" if c["title"] else "") for c in explanation["codes"][:3]],
-        "nearest": [prototype["id"] for prototype in explanation["prototypes"][:2] if prototype["id"]],
-    }
+    parts = {}
+    for reasons in explanation, *explanation["further"]:
+        of = f" for {reasons['label']}" if explanation["further"] else ""
+        parts[f"words{of}"] = [word["word"] for word in reasons["words"][:5]]
+        parts[f"codes{of}"] = [c["code"] + (f" ({c['title']})" if c["title"] else "") for c in reasons["codes"][:3]]
+    parts["nearest"] = [prototype["id"] for prototype in explanation["prototypes"][:2] if prototype["id"]]
     return "; ".join(f"{kind}: {', '.join(items)}" for kind, items in parts.items() if items)

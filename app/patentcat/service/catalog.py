@@ -15,7 +15,7 @@ from patentcat.model.model import Model
 from patentcat.service.loading import Loaded, Stamp, load, stamp_of
 from patentcat.service.logs import describe, log
 from patentcat.system.memory import release_memory
-from patentcat.taxonomy.scheme import installed_scheme
+from patentcat.taxonomy.scheme import installed_path, installed_scheme
 
 _RETRY_SECONDS = 60
 """Before an unchanged bundle that failed is tried again: the cause may have lain outside it."""
@@ -37,6 +37,7 @@ class Catalog:
         self._faults: dict[tuple[str, int], _Fault] = {}
         self._unusable: set[str] = set()
         self._said: dict[str, str] = {}
+        self._scheme_stamp = 0
         self._changing = threading.Lock()
 
     def find(self, reference: str | None) -> Loaded | None:
@@ -66,17 +67,28 @@ class Catalog:
         return {key: fault.message for key, fault in self._faults.copy().items()}
 
     def watch(self, stopping: threading.Event, seconds: float) -> None:
-        with self._changing:
-            try:
-                installed_scheme()  # Read now, or else some request would wait for it.
-            except (PatentcatError, OSError) as error:
-                log("error", "scheme_unusable", message=str(error))
         while not stopping.is_set():
+            self._follow_scheme()
             try:
                 self.refresh()
             except Exception as error:  # The models in memory go on serving, and so must this thread.
                 self._say("/", f"The folder of models cannot be followed: {error}")
             stopping.wait(seconds)
+
+    def _follow_scheme(self) -> None:
+        """Read the CPC scheme whenever it is installed anew, and here, or else some request would wait for it."""
+        try:
+            stamp = installed_path().stat().st_mtime_ns
+        except OSError:
+            stamp = 0
+        if stamp != self._scheme_stamp:
+            self._scheme_stamp = stamp
+            with self._changing:
+                installed_scheme.cache_clear()
+                try:
+                    installed_scheme()
+                except (PatentcatError, OSError) as error:
+                    log("error", "scheme_unusable", message=str(error))
 
     def refresh(self) -> None:
         """Follow new versions, pins and removals, and load new names while there is room."""

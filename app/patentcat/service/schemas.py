@@ -114,5 +114,15 @@ class Status(Shape, json_schema_extra={"examples": [{"status": "ok"}]}):
     status: str
 
 
+class ErrorOption(Shape):
+    name: str
+    key: str = Field(description="The entry, where the option is a mapping: for `columns`, the patent's field.")
+
+
 class Error(Shape):
+    """Beside the message are its facts, for a client that words the remedy itself."""
+
     error: str = Field(description="The cause, and what to do.")
+    cause: str | None = Field(None, description="The message without its remedy, where the two are apart.")
+    options: list[ErrorOption] = Field(default_factory=list, description="What the remedy asks to be set.")
+    damaged: bool = Field(False, description="Whether a file was cut off or garbled.")

@@ -47,3 +47,25 @@ def test_codes_have_titles_and_prototypes_show_what_differs(invent, train_on, sc
 
 def test_no_label_has_no_reasons(model):
     assert model.classify([{"title": "qzxv"}], explain=True)[0]["explanation"] is None
+
+
+@pytest.mark.parametrize("before", ["", "Straße ﬁ e\u0301 😀 "])
+def test_places_are_those_of_every_form_as_written_in_the_fields_that_were_read(model, before):
+    patent = {"title": "Rotor BLADES", "abstract": f"{before}A blade on a tower.", "claims": "1. A blade."}
+    [result] = model.classify([patent], explain=True)
+    [places] = [word["places"] for word in result["explanation"]["words"] if word["word"] == "blades"]
+    found = {name: [patent[name][begin:end] for begin, end in spans] for name, spans in places.items()}
+    assert found == {"title": ["BLADES"], "abstract": ["blade"]}
+
+
+def test_claims_that_stand_in_for_the_abstract_are_named_as_claims(model):
+    [result] = model.classify([{"claims": "1. A rotor."}], explain=True)
+    assert result["explanation"]["words"][0]["places"] == {"claims": [[5, 10]]}
+
+
+def test_each_label_is_explained(multi_label_model):
+    patent = {"abstract": "rotor blade nacelle tower cathode anode lithium", "cpc": "F03D1/06; H01M4/02"}
+    [result] = multi_label_model.classify([patent], explain=True)
+    reasons = {found["label"]: found for found in [result["explanation"], *result["explanation"]["further"]]}
+    assert list(reasons) == result["labels"] and set(reasons) == {"wind", "battery"}
+    assert reasons["battery"]["words"][0]["word"] in ("cathode", "anode", "lithium")

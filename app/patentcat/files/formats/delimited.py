@@ -9,7 +9,7 @@ from importlib.util import find_spec, module_from_spec
 from itertools import islice
 from typing import Any, NamedTuple
 
-from patentcat.errors import InputError
+from patentcat.errors import DamagedFileError, InputError
 from patentcat.files.formats import quotes, tagged
 from patentcat.files.formats.text import lines
 from patentcat.files.tables.limits import LONGEST_CELL
@@ -116,18 +116,18 @@ def _rows(dialect: _Dialect, some: list[str], done: int) -> list[Row]:
             # A file that quotes nothing may still begin a cell with a quotation: "Smart" pump.
             row = some[start].rstrip("\r\n").split(delimiter)
             if reader.line_num != start + 1 or len(row) != width or any(cell.count('"') % 2 for cell in row):
-                raise InputError(
-                    f"{name}, line {done + start + 1}: a quote in this row is never closed, or the file is cut"
-                    ' off. Close the quote, and write any quote inside a cell twice ("").'
+                raise DamagedFileError(
+                    f"{name}, line {done + start + 1}: the file is cut off, or a quote in this row is never closed.",
+                    'Export it again, or close the quote and write any quote inside a cell twice ("").',
                 ) from None
         if not row or (not row[0].strip() and is_blank(row)) or row in (header, _FENCE):
             continue
         if len(row) != width:
             counts = f"{name}, line {done + start + 1}: this row has {len(row)} cells and the header {width}."
             if not is_blank(row[width:]):
-                raise InputError(f"{counts} Put quotes around any cell that holds {delimiter!r}.")
+                raise DamagedFileError(counts, f"Put quotes around any cell that holds {delimiter!r}.")
             if any(header[len(row) :]) and not some[reader.line_num - 1].endswith(("\n", "\r")):
-                raise InputError(f"{counts} The file seems cut off: export it again, or end the line.")
+                raise DamagedFileError(counts, "The file seems cut off: export it again, or end the line.")
             row = row[:width] + [""] * (width - len(row))
         rows.append(row)
     return rows

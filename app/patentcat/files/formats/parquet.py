@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from patentcat.errors import InputError
+from patentcat.errors import DamagedFileError, InputError
 from patentcat.files.tables.source import Source
 from patentcat.files.tables.table import PIECE_SIZE, Piece, Row, Table, portions
 
@@ -62,4 +62,4 @@ def _opened(source: Source) -> Iterator[pq.ParquetFile]:
         try:
             yield pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
         except (pa.ArrowException, OSError) as error:
-            raise InputError(f"{source.name} is cut off or is not Parquet ({str(error).strip()}).") from None
+            raise DamagedFileError(f"{source.name} is cut off or is not Parquet ({str(error).strip()}).") from None

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from pydantic_core import from_json
 
-from patentcat.errors import InputError, LimitError
+from patentcat.errors import DamagedFileError, InputError, LimitError
 from patentcat.files.formats import offices
 from patentcat.files.formats.text import lines
 from patentcat.files.tables import names
@@ -87,7 +87,7 @@ def _records(name: str, line: int, text: str) -> list[dict[str, Any]]:
     except ValueError as error:
         problem, _, place = str(error).partition(" at line ")
         line += min(int(place.split()[0]) - 1, text.rstrip().count("\n")) if place else 0
-        raise InputError(f"{name}, line {line}: this is cut off or is not JSON ({problem}).") from None
+        raise DamagedFileError(f"{name}, line {line}: this is cut off or is not JSON ({problem}).") from None
     if type(value) is dict:
         if value.keys().isdisjoint(_ENVELOPES) and _is_patent(tuple(value)):
             return [_flat(value)]

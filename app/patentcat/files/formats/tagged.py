@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from patentcat.errors import InputError, LimitError
+from patentcat.errors import DamagedFileError, LimitError
 from patentcat.files.tables.limits import LONGEST_CELL, MOST_COLUMNS
 from patentcat.files.tables.source import Source
 from patentcat.files.tables.table import Piece, Table, pieces_of
@@ -110,7 +110,7 @@ def _records(name: str, lines: Iterator[str], dialect: Dialect) -> Iterator[dict
         value = [] if tag == dialect.end or tag in _ABOUT_THE_FILE else record.setdefault(column, [])
         value.append(match[2])
     if record and dialect.end:
-        raise InputError(f"{name} is cut off: its last record has no line {dialect.end}. Export it again.")
+        raise DamagedFileError(f"{name} is cut off: its last record has no line {dialect.end}.", "Export it again.")
     if record:
         yield _finished(record, dialect)
 

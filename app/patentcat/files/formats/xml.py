@@ -10,7 +10,7 @@ from html.entities import html5
 from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers.expat import ErrorString
 
-from patentcat.errors import InputError
+from patentcat.errors import DamagedFileError, InputError
 from patentcat.files.formats.offices import DOCUMENTS, HEADER, row
 from patentcat.files.tables.source import Source
 from patentcat.files.tables.table import PIECE_SIZE, Piece, Row, Table, portions
@@ -75,7 +75,7 @@ def _patents(name: str, line: int, content: bytes) -> list[Element]:
         root = fromstring(content)
     except ParseError as error:
         problem = ErrorString(error.code)
-        raise InputError(
+        raise DamagedFileError(
             f"{name}, line {line + error.position[0] - 1}: this is cut off or is not XML ({problem})."
         ) from None
     except (LookupError, ValueError) as error:

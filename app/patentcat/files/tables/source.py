@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
-from patentcat.errors import InputError, LimitError
+from patentcat.errors import DamagedFileError, InputError, LimitError
 from patentcat.files.tables.limits import ALWAYS_UNPACKED, LARGEST_DOCUMENT, MOST_EXPANSION, Limits
 
 
@@ -36,14 +36,14 @@ class Source:
                 else:
                     yield cast(IO[bytes], _Unpacked(raw, self)) if self._packing == ".gz" else raw
             except (EOFError, gzip.BadGzipFile, zlib.error, zipfile.BadZipFile) as error:
-                raise InputError(f"{self.name} is cut off, or is not packed as its name says: {error}.") from None
+                raise DamagedFileError(f"{self.name} is cut off, or is not packed as its name says: {error}.") from None
 
     def progress(self) -> float:
         return 1.0 if self._raw is None or self._raw.closed else self._raw.tell() / max(self.size, 1)
 
     def check_size(self, unpacked: int) -> None:
         if unpacked > self.limits.size:
-            raise LimitError(f"{self.name} holds more than the limit of {self.limits.size / 1e6:,g} MB. Split it.")
+            raise LimitError(f"{self.name} holds more than the limit of {self.limits.size / 1e6:,g} MB.", "Split it.")
         if unpacked > max(ALWAYS_UNPACKED, MOST_EXPANSION * self.size):
             raise LimitError(
                 f"{self.name} unpacks to over {MOST_EXPANSION} times its size, which is the limit."

@@ -49,7 +49,7 @@ class BodyReader:
         settings = self._service.settings
         if size > (limit := getattr(settings, self._setting)):
             error = past_limit("The request has too many bytes", limit, self._setting, "Send it in parts.")
-            raise HTTPException(413, str(error))
+            raise HTTPException(413) from error
         if size > _ALWAYS_ROOM and self._service.body_bytes[self._setting] > settings.max_jobs * limit:
             raise busy()
 

@@ -8,14 +8,14 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from patentcat.errors import BundleError, LimitError, PatentcatError, UnknownModelError
+from patentcat.errors import BundleError, DamagedFileError, LimitError, PatentcatError, UnknownModelError
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 NO_ROOM = "The server has no room for this: its disk, or its temporary folder (TMPDIR), is full or cannot be written."
 
 
 def past_limit(what: str, limit: int, setting: str, remedy: str = "") -> LimitError:
-    return LimitError(f"{what}: the limit is {limit:,} (PATENTCAT_{setting.upper()}). {remedy}".strip())
+    return LimitError(f"{what}: the limit is {limit:,}.", f"{remedy} PATENTCAT_{setting.upper()} sets it.".strip())
 
 
 def busy(message: str = "The service is at capacity. Try again shortly.") -> HTTPException:
@@ -30,6 +30,8 @@ def error_response(error: Exception) -> Response | None:
     """None for a fault in patentcat."""
     if any(isinstance(cause, OSError) and cause.errno in _DISK_FULL for cause in (error, error.__cause__)):
         return json_response({"error": NO_ROOM}, 507)
+    if isinstance(error, HTTPException) and isinstance(error.__cause__, LimitError):
+        return error_response(error.__cause__)
     if isinstance(error, HTTPException):
         return json_response({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
@@ -39,4 +41,15 @@ def error_response(error: Exception) -> Response | None:
         return None
     statuses = {UnknownModelError: 404, BundleError: 409, LimitError: 413}
     status = next((status for kind, status in statuses.items() if isinstance(error, kind)), 422)
-    return json_response({"error": str(error).encode(errors="replace").decode()}, status)
+    body: dict[str, object] = {"error": _encodable(str(error))}
+    if error.remedy:
+        body["cause"] = _encodable(error.cause)
+    if error.options:
+        body["options"] = [{"name": option.name, "key": option.key} for option in error.options]
+    if isinstance(error, DamagedFileError):
+        body["damaged"] = True
+    return json_response(body, status)
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()

@@ -1,11 +1,14 @@
-"""A patent's codes as the tree that a model sees, with the scheme's titles."""
+"""A patent's codes as the tree that a model sees, with the scheme's titles; and its number as a search needs it."""
 
-from fastapi import APIRouter, Request
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
 from pydantic import Field
 
 from patentcat.errors import LimitError
 from patentcat.model.model import Model
 from patentcat.patent import Patent
+from patentcat.publications import Number
 from patentcat.service.api.openapi import error_responses
 from patentcat.service.http.context import context_of
 from patentcat.service.schemas import Shape
@@ -45,6 +48,18 @@ async def code_tree(request: Request, model: ModelName = "") -> CodeTree:
         if len(body := body + part) > _MOST_BYTES:
             raise LimitError(f"The codes are past the limit of {_MOST_BYTES:,} bytes.")
     return await context.run(context.service.light, _tree, (await context.load(model)).model, checked(Codes, body))
+
+
+class PublicationNumber(Shape):
+    country: str = Field(description="Empty if it is not written.")
+    serial: str = Field(description="The same for every spelling and stage of one number.")
+
+
+@router.get("/publication-number", responses=error_responses(422))
+async def publication_number(written: Annotated[str, Query(max_length=200)]) -> PublicationNumber:
+    """Read a publication number in any common spelling, to look for it among the `serial`s of `/upload`."""
+    number = Number.of(written)
+    return PublicationNumber(country=number.country, serial=number.serial)
 
 
 def _tree(model: Model, codes: Codes) -> CodeTree:

@@ -19,7 +19,8 @@ from patentcat.files.writers import Block, write_table
 from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
 from patentcat.model.result_columns import ResultColumns
-from patentcat.service.uploads.shapes import EXCERPT
+from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
+from patentcat.publications import Number
 
 Labels = list[str] | None
 
@@ -51,8 +52,8 @@ class Review:
             patents += [
                 {
                     "id": patent.id,
-                    "title": patent.title[:EXCERPT],
-                    "abstract": patent.abstract[:EXCERPT],
+                    "serial": Number.of(patent.id or "").serial,
+                    **{name: getattr(patent, name) for name in (*TEXT_FIELDS, *CODE_FIELDS)},
                     "labels": None if found.label[at] is None else found.labels[at],
                     "probability": sure[at],
                     "checked": self._labels[place],

@@ -84,7 +84,8 @@ async def _answer(request: Request, reference: str, shape: type[F], work: Callab
             try:
                 return work(Review(path, form.columns(), limits, model, context.report), form)
             except InputError as error:
-                raise type(error)(error.worded(_form_field).replace(f"{folder}{os.sep}", "")) from None
+                cause = error.cause.replace(f"{folder}{os.sep}", "")
+                raise type(error)(cause, error.remedy, *(_FormField(*option) for option in error.options)) from None
 
     service.bulk.check_capacity()
     try:
@@ -101,8 +102,9 @@ async def _answer(request: Request, reference: str, shape: type[F], work: Callab
         raise HTTPException(507, NO_ROOM) from None
 
 
-def _form_field(option: Option) -> str:
-    return f"the field {option.key}_column"
+class _FormField(Option):
+    def __str__(self) -> str:
+        return f"the field {self.key}_column"
 
 
 def _plain_name(name: str) -> str:

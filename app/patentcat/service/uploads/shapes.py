@@ -10,8 +10,6 @@ from patentcat.service.schemas import ModelVersion, Shape
 
 S = TypeVar("S", bound=Shape)
 ModelName = Annotated[str, Query(description="`NAME` or `NAME@VERSION`.", examples=["biomedical"])]
-EXCERPT = 600
-"""Characters of an abstract that are sent back."""
 Category = Annotated[str, StringConstraints(max_length=1000, pattern=r"^[^\n\r]*\S[^\n\r]*$")]
 
 
@@ -57,8 +55,13 @@ class WorkbookForm(UploadForm):
 
 class UploadedPatent(Shape):
     id: str | None
+    serial: str = Field(description="As `/publication-number` reads the id.")
     title: str
-    abstract: str = Field(description=f"The first {EXCERPT} characters.")
+    abstract: str
+    claims: str
+    description: str
+    cpc: list[str]
+    ipc: list[str]
     labels: list[str] | None = Field(description="The model's. Null where it has no evidence.")
     probability: float | None = Field(description="That of the least sure label.")
     checked: list[str] | None = Field(description="The user's own labels, where the file has them.")

@@ -2,6 +2,7 @@ import errno
 import gzip
 import io
 import json
+import shutil
 import tempfile
 import zipfile
 
@@ -10,6 +11,7 @@ import pytest
 
 import patentcat
 from patentcat.service.uploads.shapes import Uploaded
+from patentcat.taxonomy.scheme import installed_path
 from patentcat_cli.main import main
 
 EXPORT = b"""Publication number,Title,CPC,Year
@@ -172,3 +174,29 @@ def test_the_code_tree_has_parents_first_and_siblings_in_order(client):
 def test_uploads_need_the_key(connect):
     client = connect(api_key="secret")
     assert upload(client).status_code == client.post("/code-tree").status_code == 401
+
+
+def test_errors_carry_their_facts(client):
+    unknown = upload(client, b"Nr,Inhalt\n1,rotor blade\n").json()
+    assert unknown["options"] == [{"name": "columns", "key": "abstract"}] and "abstract_column" not in unknown["cause"]
+    assert upload(client, b'id,title\nA,rotor\nB,"blade\nC,tower\n').json()["damaged"]
+
+
+def test_a_number_in_any_spelling_has_the_serial_of_its_row(client):
+    [row] = upload(client, b"id,title\nUS20170285738A1,rotor\n").json()["patents"]
+    number = client.get("/publication-number", params={"written": "us 2017/285738"}).json()
+    assert number == {"country": "US", "serial": row["serial"]}
+
+
+def test_titles_appear_once_the_scheme_is_installed(client, scheme_file, until):
+    def title():
+        return client.post("/code-tree", json={"cpc": "F03D1/00"}).json()["nodes"][-1]["title"]
+
+    assert title() is None
+    installed_path().parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(scheme_file, installed_path().with_name("draft")).replace(installed_path())
+    try:
+        assert until(title) == "blade"
+    finally:
+        installed_path().unlink()
+        until(lambda: title() is None)
