@@ -16,10 +16,6 @@ def test_the_key_guards_all_but_the_probes(connect, until):
     assert client.post("/classify", json=PATENT, headers={"Authorization": "bearer sésame".encode()}).status_code == 200
 
 
-def test_the_pages_files_load_without_the_key(connect):
-    client = connect(api_key="secret")
-
-
 def statuses(client, name, values, **headers):
     return {client.post("/classify", json=PATENT, headers={name: value, **headers}).status_code for value in values}
 
