@@ -38,9 +38,9 @@ class ProjectList(Shape):
 class Category(Shape):
     name: CategoryName
     description: str = Field("", max_length=5000)
-    keywords: Phrases = []
+    keywords: Phrases = Field([], description="Words or short phrases. A single word may end in `*`.")
     codes: Phrases = Field([], description="CPC or IPC codes, of any level.")
-    parent: CategoryName | None = None
+    parent: CategoryName | None = Field(None, description="In answers, a child's name is `Parent > Child`.")
 
 
 class CategoryCounts(Category):

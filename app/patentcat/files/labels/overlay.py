@@ -15,22 +15,25 @@ _MOST_COMPARED = 20
 
 
 class Overlay:
-    """The patents of the files so far."""
+    """The patents of the files so far. With `distinct`, a patent that comes again is one even if it has no label."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, distinct: bool = False) -> None:
+        self._distinct = distinct
         self.entries: list[Entry] = []
         self.notes: list[str] = []
         self._places: dict[Hashable, list[int]] = {}
 
-    def add_patents(self, name: str, entries: Sequence[Entry]) -> None:
-        """A file of patents. One that comes again, labelled or picked here or there, stays one patent."""
+    def add_patents(self, name: str, entries: Sequence[Entry]) -> list[int]:
+        """A file of patents, and each one's place. One that comes again, labelled or picked, stays one patent."""
         first_new, given, several = len(self.entries), dict[int, Labels](), dict[str, None]()
-        changes: dict[int, Labels] = {}
+        changes, found = dict[int, Labels](), list[int]()
         for entry in entries:
             patent, labels = entry.patent, entry.patent.labels
             places = self._places.setdefault(_bucket(entry), [])
             same = (at for at in places if _are_one(self.entries[at], entry, within_file=at >= first_new))
-            place = next((at for at in same if _is_marked(patent) or _is_marked(self.entries[at].patent)), None)
+            always = self._distinct or _is_marked(patent)
+            place = next((at for at in same if always or _is_marked(self.entries[at].patent)), None)
+            found.append(len(self.entries) if place is None else place)
             if place is None:
                 places += [len(self.entries)] * (len(places) < _MOST_COMPARED)
                 given[len(self.entries)] = None if entry.repeated else labels
@@ -46,6 +49,7 @@ class Overlay:
             given[place] = labels
             self._relabel(place, labels, changes if place < first_new else {}, repeated=entry.repeated)
         self._report(name, changes, list(several))
+        return found
 
     def add_labels(self, name: str, entries: Sequence[Entry]) -> None:
         """A file of labels alone, joined by publication number. It may add a missing family."""
