@@ -8,7 +8,8 @@ import numpy as np
 
 from patentcat.component import Component
 from patentcat.errors import InputError
-from patentcat.kernels.arrays import Bools
+from patentcat.hierarchy import ancestors
+from patentcat.kernels.arrays import Bools, Floats
 
 _REST_NAMES = (
     r"(not|non|ir|un) ?(relevant|related|pertinent)|off ?topic|out of scope|not in scope|noise|excluded?"
@@ -45,6 +46,27 @@ class Categories(Component):
                 if _DENIALS.fullmatch(words) or re.fullmatch(rf"(no|not|non) ?{re.escape(opposite)}", words):
                     return plain[words]
         return None
+
+    @cached_property
+    def parents(self) -> dict[str, tuple[int, ...]]:
+        """Each category that has sub-categories, with the columns of the classes in it."""
+        found: dict[str, list[int]] = {}
+        for column, name in enumerate(self.names):
+            for parent in ancestors(name):
+                found.setdefault(parent, [self.columns[parent]] if parent in self.columns else []).append(column)
+        return {parent: tuple(columns) for parent, columns in found.items()}
+
+    def columns_of(self, label: str) -> tuple[int, ...]:
+        """The classes that a label may mean: itself, or for a parent any class in it."""
+        return (self.columns[label],) if label in self.columns else self.parents.get(label, ())
+
+    def of_parents(self, probabilities: Floats) -> Floats:
+        """[patent, parent], from [patent, class]. With several labels a patent, siblings are taken as independent."""
+        table = np.empty((len(probabilities), len(self.parents)))
+        for at, columns in enumerate(self.parents.values()):
+            shares = probabilities[:, columns]
+            table[:, at] = 1 - (1 - shares).prod(axis=1) if self.multi_label else shares.sum(axis=1).clip(max=1)
+        return table
 
     def to_predict(self, labels: Sequence[str] | None) -> Sequence[str]:
         """Those of a patent's labels that a model should give it."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from patentcat.errors import InputError
+from patentcat.hierarchy import ancestors
 from patentcat.kernels.arrays import Bools, Floats, Ints
 from patentcat.kernels.jit import kernel
 from patentcat.model.ensemble import Readers
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 NOTHING_TO_CLASSIFY = "nothing to classify: give a title, abstract, claims, description, or CPC or IPC codes"
 NO_EVIDENCE = "no evidence: the model knows neither its words nor its codes"
+_SURE_OF_PARENT, _SURE_OF_CHILD = 0.85, 0.7
 
 
 @dataclass
@@ -79,6 +81,24 @@ class Predictions:
         return np.where(self.unsure, np.nan, sure)
 
     @cached_property
+    def parents(self) -> Floats:
+        """[patent, parent]: the probabilities of `model.categories.parents`."""
+        return self.model.categories.of_parents(self.probabilities)
+
+    @cached_property
+    def sure_of(self) -> dict[int, str]:
+        """By row, the parent that a patent is surely in, where it is unsure which of its children that is."""
+        parents, found = self.model.categories.parents, {}
+        for at, (parent, columns) in enumerate(parents.items()):
+            lower = [place for place, name in enumerate(parents) if parent in ancestors(name)]
+            unsure = (self.probabilities[:, columns] < _SURE_OF_CHILD).all(axis=1)
+            unsure &= (self.parents[:, lower] < _SURE_OF_PARENT).all(axis=1)
+            if self.model.multi_label:
+                unsure &= ~self.chosen[:, columns].any(axis=1) | (self.probabilities[:, columns] < 0.5).all(axis=1)
+            found |= dict.fromkeys(np.flatnonzero(unsure & (self.parents[:, at] >= _SURE_OF_PARENT)).tolist(), parent)
+        return found
+
+    @cached_property
     def notes(self) -> list[list[str]]:
         """What could not be read, and why a patent has no label."""
         return [
@@ -129,7 +149,17 @@ class Predictions:
             else:
                 result["warnings"] = [*patent.warnings, *(() if all(known) else self._abstentions(patent, known))]
             results.append(result)
+        if self.model.categories.parents:
+            self._add_parents(results)
         return results
+
+    def _add_parents(self, results: list[dict[str, Any]]) -> None:
+        for row, (result, shares) in enumerate(zip(results, self.parents.tolist(), strict=True)):
+            if result.get("probabilities"):
+                result["parents"] = dict(zip(self.model.categories.parents, shares, strict=True))
+            if parent := self.sure_of.get(row):
+                result["sure_of"] = parent
+                result["warnings"] = [unsure_kind(parent), *result["warnings"]]
 
     @cached_property
     def _choice(self) -> tuple[Ints, Bools, Ints]:
@@ -137,6 +167,10 @@ class Predictions:
 
     def _abstentions(self, patent: Patent, known: list[bool]) -> tuple[str, ...]:
         return _abstentions(self.model.ensemble.readers, (*known,), (*map(bool, patent[1:7]),))
+
+
+def unsure_kind(parent: str) -> str:
+    return f"surely {parent}, but unsure of the sub-category"
 
 
 @kernel

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from patentcat.files.columns.earlier_results import DECIDED_BY
+from patentcat.files.columns.earlier_results import DECIDED_BY, PARENT, PARENT_PROBABILITY
 from patentcat.files.columns.export import Batch
 from patentcat.files.labels.corrections import FROM_TRAINING, MODEL, USER, Decision, decisions_in
 from patentcat.files.labels.label_names import NO_CATEGORY, as_cell
 from patentcat.files.writers import Column
-from patentcat.model.predictions import Predictions
+from patentcat.hierarchy import ancestors
+from patentcat.model.predictions import Predictions, unsure_kind
 
 if TYPE_CHECKING:
     from patentcat.model.model import Model
@@ -33,7 +34,8 @@ class ResultColumns:
 
     def __init__(self, model: "Model", *, top_k: int | None = None, explain: bool = False) -> None:
         self._classes, self._explain = model.classes, explain
-        self._choices = (*model.classes, *[NO_CATEGORY] * model.multi_label)
+        self._parents = {name: at for at, name in enumerate(model.categories.parents)}
+        self._choices = (*{**model.categories.columns, **self._parents}, *[NO_CATEGORY] * model.multi_label)
         if top_k is None and len(model.classes) > MOST_CLASS_COLUMNS:
             top_k = _TOP_FEW
         self._top = min(top_k or 0, len(model.classes))
@@ -42,6 +44,8 @@ class ResultColumns:
         """Beside columns of the same names, ours are numbered: "category (2)"."""
         columns = [Column("category", choices=self._choices), Column(DECIDED_BY, choices=(USER, MODEL))]
         columns.append(Column("probability", is_probability=True))
+        if self._parents:
+            columns += [Column(PARENT), Column(PARENT_PROBABILITY, is_probability=True)]
         for place in range(1, self._top + 1):
             columns += [Column(f"choice {place}"), Column(f"p(choice {place})", is_probability=True)]
         if not self._top:
@@ -66,6 +70,8 @@ class ResultColumns:
                 continue
             category[row], decided[row] = as_cell(labels), USER
             probability[row] = probability[row] if category[row] == guess[row] else np.nan
+            if self._parents and category[row] != guess[row]:
+                columns[3][row], columns[4][row] = "; ".join(self._parents_of(labels)), np.nan
             if repeated:
                 guess[row], note[row] = category[row], "; ".join(filter(None, (FROM_TRAINING, note[row])))
         return columns
@@ -76,6 +82,11 @@ class ResultColumns:
         found = categories(predictions)
         guesses = list(map("; ".join, found))
         columns = [guesses.copy(), [MODEL] * len(guesses), predictions.confidence.round(4)]
+        if self._parents:
+            parents = [self._parents_of(labels) for labels in predictions.labels]
+            first = np.array([self._parents[names[0]] if names else -1 for names in parents], np.intp)
+            shares = np.where(first < 0, np.nan, predictions.parents[rows, first].round(4))
+            columns += [list(map("; ".join, parents)), shares]
         if self._top:
             classes, unclassified = np.array(self._classes, object), np.isnan(exact[:, 0])
             for order in np.argsort(-exact, axis=1, kind="stable")[:, : self._top].T:
@@ -86,7 +97,14 @@ class ResultColumns:
             "; ".join(notes if names or label is None else [f"likeliest is {label}, under its threshold", *notes])
             for notes, names, label in zip(predictions.notes, found, predictions.label, strict=True)
         ]
+        for row, parent in predictions.sure_of.items():
+            notes[row] = "; ".join(filter(None, (unsure_kind(parent), notes[row])))
         return [*columns, guesses, notes, *([predictions.reasons] if self._explain else [])]
+
+    def _parents_of(self, labels: Sequence[str]) -> list[str]:
+        """Each label's nearest parent. A label that is a parent stands for itself."""
+        lines = ([label] if label in self._parents else ancestors(label) for label in labels)
+        return list(dict.fromkeys(line[-1] for line in lines if line))
 
 
 def row_decisions(model: "Model", batch: Batch) -> list[Decision]:

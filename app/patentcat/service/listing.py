@@ -54,6 +54,7 @@ def _summary(catalog: Catalog, name: str, model: Model | None = None) -> ModelSu
         version=fields.get("version"),
         classes=categories.get("names", []),
         multi_label=categories.get("multi_label", False),
+        scored=bool(fields.get("scores")),
         default=default in (name, f"{name}@{fields.get('version')}"),
         versions=versions,
         pinned=pinned,

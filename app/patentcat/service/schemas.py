@@ -70,6 +70,10 @@ class Result(Shape, json_schema_extra={"examples": [_RESULT_EXAMPLE]}):
     label: str | None = Field(description="The likeliest class. Null where every learner abstained.")
     labels: list[str] = Field(description="The classes that reach their thresholds, likeliest first.")
     probabilities: dict[str, float] | None
+    parents: dict[str, float] = Field(
+        default_factory=dict, description="Only with sub-categories: the probability of `Tools`, for `Tools > Vectors`."
+    )
+    sure_of: str | None = Field(None, description="Only where the patent is surely in this parent, in an unsure child.")
     learners: dict[str, Opinion] = Field(default_factory=dict, description="Only with `breakdown`.")
     explanation: Explanation | None = Field(None, description="Only with `explain`.")
     warnings: list[str] = Field(description="Codes that could not be read, and learners that abstained.")
@@ -91,6 +95,7 @@ class ModelSummary(Shape):
     version: int | None = Field(description="The version that answers. Null if none can be loaded.")
     classes: list[str]
     multi_label: bool
+    scored: bool = Field(description="False for a first sort from descriptions, which has no scores yet.")
     default: bool = Field(description="Whether it answers requests that name no model.")
     versions: list[int]
     pinned: int | None
@@ -107,7 +112,9 @@ class ModelDetails(ModelSummary):
     learners: list[str]
     recipe: dict[str, Any]
     data: dict[str, Any] = Field(description="Counts and a fingerprint of what it was trained on.")
-    scores: dict[str, Any] = Field(description="From cross-validation.")
+    scores: dict[str, Any] = Field(
+        description="From cross-validation. Empty for a first sort, which has no scores yet."
+    )
 
 
 class Status(Shape, json_schema_extra={"examples": [{"status": "ok"}]}):

@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 from patentcat.files.tables.table import Row
 
 DECIDED_BY = "decided by"
+PARENT, PARENT_PROBABILITY = "parent of category", "parent probability"
 CHECKED = re.compile(
     r"(?:is[ _])?(?:checked|reviewed|verified|confirmed|validated|labell?ed|screened|read|done|ok|geprüft|vérifié)\??",
     re.IGNORECASE,
 )
 """The name of a column in which a person marks the rows that they have been through."""
 _RESULT = re.compile(
-    r"(?P<name>category|decided by|probability|guess|note|reasons|choice \d+|p\((?P<class>.*?)\))(?P<suffix> \(\d+\))?",
+    rf"(?P<name>{PARENT}|{PARENT_PROBABILITY}|"
+    r"category|decided by|probability|guess|note|reasons|choice \d+|p\((?P<class>.*?)\))(?P<suffix> \(\d+\))?",
     re.IGNORECASE | re.DOTALL,
 )
 
