@@ -9,7 +9,7 @@ COPY app app
 COPY training training
 COPY projects projects
 COPY cli cli
-COPY models/biomedical models/biomedical
+COPY models models
 RUN python -m venv --without-pip /opt/patentcat \
  && pip --python /opt/patentcat/bin/python install --no-cache-dir ".${EXTRAS:+[$EXTRAS]}"
 

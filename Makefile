@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DATA ?= ../shared/data
 
-.PHONY: run test test-deep test-lowest test-wheel lint openapi starter
+.PHONY: run test test-deep test-lowest test-wheel lint openapi starter vectors
 
 run: .venv/installed
 	$(BIN)/patentcat serve
@@ -41,6 +41,11 @@ openapi: .venv/installed
 starter: .venv/installed
 	$(BIN)/patentcat train $(DATA)/landscapes/biomedical.jsonl --name biomedical --models models \
 		--scheme none --about models/biomedical/ABOUT.md
+
+# Distils the built-in word vectors again. This installs torch.
+vectors: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[deep]' $(TORCH)
+	$(BIN)/python -m patentcat_training.distilling $(DATA) models/word-vectors.npz
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

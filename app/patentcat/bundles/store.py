@@ -15,6 +15,7 @@ from typing import Self
 from patentcat.bundles.format import MANIFEST, Keeper, read_bundle, write_bundle
 from patentcat.errors import BundleError, InputError, Option, PatentcatError, UnknownModelError, did_you_mean
 from patentcat.model.model import Model
+from patentcat.model.views.vector_table import SHIPPED
 from patentcat.settings import Settings
 
 STARTER = "biomedical"
@@ -26,8 +27,6 @@ _PROBE_BYTES = 4 << 20
 _ABANDONED_SECONDS = 24 * 3600
 _NAME = re.compile(r"\w[\w.-]{0,99}")
 _VERSION = re.compile(r"[1-9][0-9]{0,8}")
-_PACKAGE = Path(__file__).parents[1]
-_STARTER_HOME = _PACKAGE / "starter" if (_PACKAGE / "starter").is_dir() else _PACKAGE.parents[1] / "models"
 
 
 def check_name(name: str) -> None:
@@ -204,7 +203,7 @@ class Store:
 
     def _home(self, name: str) -> Path:
         own = self.root / name
-        return _STARTER_HOME / name if name == STARTER and not _versions(own) else own
+        return SHIPPED / name if name == STARTER and not _versions(own) else own
 
 
 def load(model: str | Path | None = None, models: str | Path | None = None) -> Model:

@@ -6,19 +6,26 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import platformdirs
 
 from patentcat.errors import PatentcatError
 from patentcat.kernels.arrays import Floats
-from patentcat.model.views.sentence_encoder import SentenceEncoder
 
 _SAVED_EVERY = 500
 _encoding = threading.Lock()  # Folds run side by side and want the same texts.
 
 
-def cached_vectors(encoder: SentenceEncoder, texts: Sequence[str], tokens: int) -> Floats:
+class TextEncoder(Protocol):
+    checksum: str
+    width: int
+
+    def encode(self, texts: Sequence[str], tokens: int) -> Floats: ...
+
+
+def cached_vectors(encoder: TextEncoder, texts: Sequence[str], tokens: int) -> Floats:
     folder = platformdirs.user_cache_path("patentcat") / "vectors"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     keys = [hashlib.sha256(text.encode(errors="replace")).digest() for text in texts]

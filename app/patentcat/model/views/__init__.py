@@ -8,5 +8,6 @@ from patentcat.model.views.distances import Distances
 from patentcat.model.views.encoder import Encoder
 from patentcat.model.views.sequences import PieceSequence, WordSequence
 from patentcat.model.views.terms import Terms
+from patentcat.model.views.vectors import Vectors
 
-AnyView = Annotated[Terms | Distances | Encoder | WordSequence | PieceSequence, Field(discriminator="kind")]
+AnyView = Annotated[Terms | Vectors | Distances | Encoder | WordSequence | PieceSequence, Field(discriminator="kind")]

@@ -49,7 +49,7 @@ class Terms(View):
     @cached_property
     def _slots(self) -> Ints:
         """In the narrowest type that will do, since looking terms up waits mostly on the processor's cache."""
-        return _hash_table(self.vocabulary).astype(np.int16 if len(self.vocabulary) <= 1 << 15 else np.int32)
+        return hash_table(self.vocabulary).astype(np.int16 if len(self.vocabulary) <= 1 << 15 else np.int32)
 
     def features(self, batch: FeatureBatch) -> Features:
         values, columns, starts, known = _tfidf(
@@ -82,7 +82,7 @@ def find(key: int, vocabulary: Ints, slots: Ints) -> np.uint64:
 
 
 @kernel
-def _hash_table(vocabulary: Ints) -> Ints:
+def hash_table(vocabulary: Ints) -> Ints:
     slots = np.full(8 << int(np.log2(len(vocabulary) + 1)), -1, np.int32)
     for column, key in enumerate(vocabulary):
         slots[find(key, vocabulary, slots)] = column

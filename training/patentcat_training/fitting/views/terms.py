@@ -5,9 +5,11 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field, PositiveInt, model_validator
 
+from patentcat.kernels.arrays import Floats, Ints
 from patentcat.kernels.matrix import as_rows
 from patentcat.model.views.base import FeatureBatch, FieldName, pattern_of
 from patentcat.model.views.terms import CodeTerms, Terms, TextTerms
+from patentcat.model.views.vector_table import built_in_arrays
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
 from patentcat.taxonomy.trees import LEVEL_BITS, SUBCLASS
 from patentcat_training.fitting.context import TrainingContext
@@ -17,6 +19,8 @@ _SAMPLE = 30_000
 """Patents enough to find the common terms and their frequencies."""
 _FOREIGN = 0.25
 """A text is foreign if its share of known words is under this part of what a new text of the field would have."""
+_RARE, _USUAL_IDF = 3e-4, 5
+"""Terms in a smaller share of all patents are all about as rare, and one of this IDF keeps its weight."""
 
 
 class _TermsSpec(Spec):
@@ -52,9 +56,12 @@ class _TermsSpec(Spec):
         matrix, known = counter.features(batch)
         documents = np.bincount(as_rows(matrix).columns, minlength=len(kept))
         idf = (np.log((known.sum() + self.smooth_idf) / (documents + self.smooth_idf)) + 1) ** self.idf
-        return Terms.model_validate(
-            settings | {"weights": idf.astype(np.float32), "unknown_weight": idf.max(), "least_known": least_known}
-        )
+        prior = self._prior_weights(keys[kept])
+        settings |= {"weights": (idf * prior).astype(np.float32), "unknown_weight": idf.max() * np.median(prior)}
+        return Terms.model_validate(settings | {"least_known": least_known})
+
+    def _prior_weights(self, keys: Ints) -> Floats:
+        return np.ones(len(keys))
 
 
 class TextSpec(_TermsSpec):
@@ -65,6 +72,8 @@ class TextSpec(_TermsSpec):
     """The shortest and the longest run of words that is a term."""
     characters: int = Field(0, ge=0, le=4)
     """The length of the character n-grams that are terms too."""
+    background_idf: float = Field(0, ge=0, le=4)
+    """The power of a second IDF, from patents of all fields. A few labelled patents cannot show what is common."""
     first_words: PositiveInt = 1000
     least_share: float = Field(0, ge=0, le=1)
     """The view is left out unless this share of the training patents has one of its fields."""
@@ -86,6 +95,15 @@ class TextSpec(_TermsSpec):
             if share and share >= self.least_share
             else None
         )
+
+    def _prior_weights(self, keys: Ints) -> Floats:
+        if not self.background_idf:
+            return super()._prior_weights(keys)
+        terms, shares = built_in_arrays()["terms"], built_in_arrays()["term_shares"]
+        places = terms.searchsorted(keys).clip(max=len(terms) - 1)
+        idf = -np.log(shares[places].astype(np.float32) * (terms[places] == keys) + _RARE)
+        weights: Floats = (idf / _USUAL_IDF) ** self.background_idf
+        return weights
 
 
 class CodesSpec(_TermsSpec):
