@@ -46,7 +46,7 @@ _DATE = re.compile(
       | (?P<y4>{_YEAR})[-./\s]*(?P<n4>{_NAME})[-./\s]*(?P<d4>\d\d?)?
       | (?P<d5>\d\d?){_TO_NAME}(?P<n5>{_NAME})(?:\s+de\s+|[-./,\s]*)(?P<y5>{_YEAR}|\d\d)
       | (?P<n6>{_NAME})[-./\s]*(?:(?P<d6>\d\d?)(?:st|nd|rd|th)?[-./,\s]+)?(?P<y6>{_YEAR})
-    )(?!\d)""",
+    )(?![./]?\d)""",
     re.VERBOSE,
 )
 _PARTIAL = re.compile(rf"(?:(\d\d?)[-./])?({_YEAR})(?:\.0|[年년]|\s*[-./年년]?\s*(\d\d?)[月월]?)?")
@@ -58,8 +58,10 @@ _MILLISECONDS = re.compile(r"\d{7,10}000(?<=00000)")
 def iso_date(written: str, order: Order = "unknown") -> str:
     """The earliest date in a text, or "". Where day and month cannot be told apart, the year alone."""
     text = _plain(written)
-    if found := [date for match in _DATE.finditer(text) if (date := _read(match, order))]:
-        return earliest(found)
+    matches = list(_DATE.finditer(text))
+    # Beside a date with separators, eight digits are an application's number.
+    if date := earliest(_read(match, order) for match in [m for m in matches if not m["y3"]] or matches):
+        return date
     if _DAY_NUMBER.fullmatch(text):  # A spreadsheet's date that has lost its format.
         return str(datetime.date(1899, 12, 30) + datetime.timedelta(int(text[:5])))
     if _MILLISECONDS.fullmatch(text):  # A midnight, as pandas writes it in JSON.

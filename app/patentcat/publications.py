@@ -10,6 +10,14 @@ _NUMBER = re.compile(r"((?!RE|PP)[A-Z]{2})?(RE|PP|[DHST])?(\d{3,15})(?:([A-Z]\d?
 _PUNCTUATION = re.compile(r"[\W_号]")
 # These offices have given the same short numbers to unrelated applications and grants.
 _KIND_MATTERS = ("CN", "JP", "KR", "TW")
+# WIPO's codes (ST.3) for the offices that patent databases cover, former ones included.
+_OFFICES = frozenset(
+    """AE AM AP AR AT AU BA BE BG BH BR BY CA CH CL CN CO CR CS CU CY CZ DD DE DK DO DZ EA EC EE EG EM EP ES FI FR GB
+    GC GE GR GT HK HN HR HU ID IE IL IN IS IT JO JP KE KG KH KP KR KZ LT LU LV MA MC MD ME MK MN MO MT MW MX MY NI NL
+    NO NZ OA PA PE PH PL PT QA RO RS RU SA SE SG SI SK SM SU SV TH TJ TN TR TT TW UA US UY UZ VE VN WO YU ZA ZM ZW
+    """.split()  # noqa: SIM905
+)
+_WITH_OFFICE = re.compile(r"([A-Za-z]{2})[\W_]?(?:RE|PP|PI|MU|[ADHPSTU])?[\W_]?\d[\d ,./-]{3}")
 # The last is what Excel makes of a long number.
 _NO_IDENTIFIER = re.compile(
     r"\W*|0+(?:\.0+)?|-\d+(?:\.0+)?|n/?a|nan|null|none|unknown|missing|no family|\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE
@@ -19,6 +27,12 @@ _NO_IDENTIFIER = re.compile(
 def is_identifier(text: str) -> bool:
     """Unlike `-1`, `0` and the other stand-ins for a missing one, which unrelated patents share."""
     return _NO_IDENTIFIER.fullmatch(text) is None
+
+
+def office_of(number: str) -> str:
+    """The code of the office that a publication number names, or ""."""
+    office = match[1].upper() if (match := _WITH_OFFICE.match(number)) else Number.of(number).country
+    return office if office in _OFFICES else ""
 
 
 class Number(NamedTuple):

@@ -81,9 +81,9 @@ class Reader:
             for exports, is_list in self._files
         ]
 
-    def batches(self) -> Iterator[tuple[Batch, float]]:
+    def batches(self, *, details: bool = False) -> Iterator[tuple[Batch, float]]:
         """Every row in order with its patent, and how much of the whole is then done, from 0 to 1."""
-        return self._with_shares(Export.batches)
+        return self._with_shares(lambda export: export.batches(details=details))
 
     def tasks(self) -> Iterator[tuple[Task, float]]:
         """As `batches`, with the parsing left to whoever calls each task."""

@@ -117,7 +117,7 @@ def test_ids_stay_text(cell, identifier):
 def test_unknown_names_that_mention_a_field_and_numbers_without_a_name(save):
     header = "Cited doc,Ref,Title language,Family title,doc.abstractText,Insurance claims,draft abstract"
     text = f"{header}\nUS7000001B2,EP1000001A1,in English,A quiet pump,Lifts water,x,Some draft\n"
-    assert read(save(text)) == [Patent("EP1000001A1", "A quiet pump", "Lifts water")]
+    assert read(save(text)) == [Patent("EP1000001A1", "A quiet pump", "Lifts water", country="EP")]
 
 
 def test_lists_of_objects_are_read_also_when_saved_as_text(save):

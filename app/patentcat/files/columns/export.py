@@ -1,12 +1,13 @@
 """A table with its layout: rows in, patents out, a batch at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
 from patentcat.errors import LimitError
 from patentcat.files.columns import claims, contents
+from patentcat.files.columns.details import Details
 from patentcat.files.columns.fields import Fields
 from patentcat.files.columns.layout import Choices, choose_layout
 from patentcat.files.columns.merging import merge, runs, scattered
@@ -40,7 +41,7 @@ class Export:
     def __init__(self, table: Table, choices: Choices, main_first: bool) -> None:
         if len(table.header) > MOST_COLUMNS:
             raise LimitError(f"{table.name} has {len(table.header):,} columns, and the limit is {MOST_COLUMNS:,}.")
-        self.table = table
+        self.table, self._choices = table, choices
         sample = self.sample()
         self.layout = choose_layout(table.header, sample, choices, main_first)
         widths = {field: contents.code_width(sample, self.layout.get(field, ())) for field in CODE_FIELDS}
@@ -51,15 +52,21 @@ class Export:
     def sample(self) -> list[Row]:
         return list(islice(self.table.rows(), _SAMPLE_ROWS))
 
-    def tasks(self) -> Iterator[Task]:
-        apart = scattered(self.table, self.fields) if self._may_merge else None
-        if apart is None:
-            return (partial(_row_by_row, self.fields, piece) for piece in self.table.pieces())
-        return (partial(Batch, *batch) for batch in self._merged(apart))
+    @cached_property
+    def details(self) -> Details:
+        return Details.find(self.table.header, self.sample(), self.layout, self._choices)
 
-    def batches(self) -> Iterator[Batch]:
+    def tasks(self, *, details: bool = False) -> Iterator[Task]:
+        """Classifying needs no `details`: the patents' dates, applicants, countries and links."""
+        fields = self.fields._replace(details=self.details) if details else self.fields
+        apart = scattered(self.table, fields) if self._may_merge else None
+        if apart is None:
+            return (partial(_row_by_row, fields, piece) for piece in self.table.pieces())
+        return (partial(Batch, *batch) for batch in self._merged(fields, apart))
+
+    def batches(self, *, details: bool = True) -> Iterator[Batch]:
         done = 0
-        for task in self.tasks():
+        for task in self.tasks(details=details):
             batch = task()
             if batch.rows:
                 yield batch._replace(ordinals=batch.ordinals or range(done, done + len(batch.rows)))
@@ -75,14 +82,14 @@ class Export:
         coded = {(patent.id, patent.cpc, patent.ipc) for patent in self.fields.patents(sample) if patent.id}
         return len(coded) > len({id_ for id_, *_ in coded})
 
-    def _merged(self, apart: dict[str | None, Patent]) -> Iterator[Batch]:
+    def _merged(self, fields: Fields, apart: dict[str | None, Patent]) -> Iterator[Batch]:
         first_seen: dict[str | None, int] = {}
         done, by_claim = 0, self.fields.by_claim
         for piece in self.table.pieces():
             rows = piece()
             patents: list[Patent] = []
             owners, ordinals, new = [], [], []
-            for length, patent in runs(rows, self.fields):
+            for length, patent in runs(rows, fields):
                 # A patent whose rows stand apart has all its claims already.
                 rest = patent._replace(claims="") if by_claim else patent
                 whole = merge(apart[patent.id], rest) if patent.id in apart else None
@@ -94,7 +101,7 @@ class Export:
                 ordinals += [ordinal] * length
                 kept = whole or patent
                 patents.append(kept._replace(claims=claims.in_order(kept.claims)) if by_claim else kept)
-            yield Batch(self.fields, rows, patents, owners, new, ordinals)
+            yield Batch(fields, rows, patents, owners, new, ordinals)
 
 
 def _row_by_row(fields: Fields, piece: Piece) -> Batch:

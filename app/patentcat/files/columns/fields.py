@@ -7,6 +7,7 @@ from operator import add, itemgetter, length_hint
 from typing import Any, NamedTuple
 
 from patentcat.errors import LimitError
+from patentcat.files.columns.details import Details
 from patentcat.files.columns.layout import Layout
 from patentcat.files.tables import cells, names
 from patentcat.files.tables.limits import LONGEST_CELL, MOST_CODES
@@ -30,6 +31,8 @@ class Fields(NamedTuple):
     main_first: bool
     widths: dict[str, int]
     """For each field of codes, the digits to which it pads main groups, or 0."""
+    details: Details | None = None
+    """Where dates, applicants and the like are wanted."""
 
     @property
     def by_claim(self) -> bool:
@@ -43,7 +46,11 @@ class Fields(NamedTuple):
         cpc, ipc = (self._codes(field, rows) for field in CODE_FIELDS)
         warnings = [some and few(some) for some in map(add, map(_WARNINGS, cpc), map(_WARNINGS, ipc))]
         columns = self.ids(rows), *texts, map(_SYMBOLS, cpc), map(_SYMBOLS, ipc), repeat(None), families, warnings
-        return list(starmap(Patent, zip(*columns, strict=False)))
+        # By position, since this runs for every row classified: these are the first fields, which never move.
+        patents = list(starmap(Patent, zip(*columns, strict=False)))
+        if details := self.details:
+            return [patent._replace(**details.read(row, patent.id)) for patent, row in zip(patents, rows, strict=True)]
+        return patents
 
     def ids(self, rows: Sequence[Row]) -> list[str | None]:
         ids = self._first("id", cells.identifier, rows)

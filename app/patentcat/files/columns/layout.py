@@ -8,13 +8,14 @@ from patentcat.files.columns import contents
 from patentcat.files.columns.earlier_results import result_columns
 from patentcat.files.tables import names
 from patentcat.files.tables.table import Row
-from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
+from patentcat.patent import CODE_FIELDS, DETAIL_FIELDS, TEXT_FIELDS
 
 Layout = dict[str, list[int]]
 """For each field that the table has, the positions of its columns, best first."""
 Choices = Mapping[str, Sequence[str]]
 """For each field that the user has settled, the names of its columns."""
 
+_CHOOSABLE = (*names.FIELDS, *DETAIL_FIELDS)
 _CPC_ONLY = re.compile(r"^Y|[A-Z]2\d{3}/|/\d{5}|/00\d")
 
 
@@ -22,11 +23,10 @@ def check_choices(columns: Mapping[str, str | Sequence[str]] | None) -> Choices:
     """The user's `columns`, with a list of names for each field. An empty name leaves the field out."""
     choices: dict[str, list[str]] = {}
     for given, value in (columns or {}).items():
-        field = "labels" if names.key(given) == "label" else names.key(given)
-        if field not in names.FIELDS:
+        field = {"label": "labels", "applicant": "applicants"}.get(names.key(given), names.key(given))
+        if field not in _CHOOSABLE:
             raise InputError(
-                f"There is no field {given!r}.{did_you_mean(given, names.FIELDS)}"
-                f" The fields are {', '.join(names.FIELDS)}."
+                f"There is no field {given!r}.{did_you_mean(given, _CHOOSABLE)} The fields are {', '.join(_CHOOSABLE)}."
             )
         choices.setdefault(field, []).extend(filter(None, [value] if isinstance(value, str) else value))
     return choices

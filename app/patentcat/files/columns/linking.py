@@ -10,7 +10,7 @@ from patentcat.files.columns.layout import Choices
 from patentcat.files.columns.numbers import RowNumbers
 from patentcat.files.tables import cells
 from patentcat.files.tables.table import Piece, Row, pieces_of
-from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
+from patentcat.patent import CODE_FIELDS, DETAIL_FIELDS, TEXT_FIELDS
 from patentcat.publications import Number, NumberIndex
 
 _FIELDS = TEXT_FIELDS + CODE_FIELDS
@@ -69,12 +69,12 @@ def _filled_fields(export: Export) -> tuple[str, ...]:
 
 def _entries(export: Export) -> list[_Entry]:
     """Each patent's fields, and from its rows the columns that are no field, such as labels and dates."""
-    used = {p for name, found in export.layout.items() if name != "labels" for p in found}
+    used = {p for name, found in export.layout.items() if name not in ("labels", *DETAIL_FIELDS) for p in found}
     other = [(p, name) for p, name in enumerate(export.table.header) if p not in used and name not in _FIELDS]
     fields = [name for name in (*_FIELDS, "family") if name in export.layout]
     numbers = RowNumbers(export)
     entries: list[_Entry] = []
-    for batch in export.batches():
+    for batch in export.batches(details=False):
         for patent in map(batch.patents.__getitem__, batch.new):
             entries.append(_Entry(patent.id or "", [], {name: _cell(getattr(patent, name)) for name in fields}))
         for row, owner in zip(batch.rows, batch.ordinals, strict=True):

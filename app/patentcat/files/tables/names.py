@@ -99,7 +99,7 @@ _CODE_PARTS = ("section", "class", "subclass", "group", "subgroup")
 
 
 @lru_cache(maxsize=4096)
-def _words(name: str) -> str:
+def words(name: str) -> str:
     """Lower case without accents, with a space between camelCase words and for punctuation but brackets."""
     name = _CAMEL_HUMP.sub(" ", name)
     plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
@@ -108,7 +108,7 @@ def _words(name: str) -> str:
 
 def key(name: str) -> str:
     """The letters and digits by which two spellings of a name are the same."""
-    return re.sub(r"[ ()\[\]]", "", _words(name))
+    return re.sub(r"[ ()\[\]]", "", words(name))
 
 
 def stem(name: str) -> str:
@@ -117,7 +117,7 @@ def stem(name: str) -> str:
 
 
 def _bare(name: str) -> str:
-    return key(_QUALIFIER.sub(" ", _words(name)))
+    return key(_QUALIFIER.sub(" ", words(name)))
 
 
 _RANKS = {field: {key(name): rank for rank, name in enumerate(names.split("|"))} for field, names in _NAMES.items()}
@@ -138,8 +138,8 @@ def _ranks(name: str) -> dict[str, int]:
     name = _WRAPPER.sub("", name) if key(name) not in _KNOWN else name
     for spelling in (key(name), _bare(name)):
         if found := {field: ranks[spelling] for field, ranks in _RANKS.items() if spelling in ranks}:
-            return {} if "labels" in found and _VENDORS.search(_words(name)) else found
-    if _FAMILY.fullmatch(_words(name)):
+            return {} if "labels" in found and _VENDORS.search(words(name)) else found
+    if _FAMILY.fullmatch(words(name)):
         return {"family": len(_RANKS["family"])}
     # One column for several kinds of number: "公開番号/公表番号".
     first = key(name.partition("/")[0])
@@ -160,7 +160,7 @@ def code_parts(header: Sequence[str]) -> list[int]:
 def columns_named(header: Sequence[str], field: str) -> list[int]:
     """The positions of the field's columns, best first; English goes before other languages."""
     found = [
-        (not _ENGLISH.search(_words(name)), place, position)
+        (not _ENGLISH.search(words(name)), place, position)
         for position, name in enumerate(header)
         if (place := rank(name, field)) is not None
     ]
@@ -170,35 +170,35 @@ def columns_named(header: Sequence[str], field: str) -> list[int]:
 def columns_mentioning(header: Sequence[str], field: str) -> list[int]:
     """The positions of the columns whose names suggest a field of text; English goes first."""
     found = [
-        (not _ENGLISH.search(words), position)
-        for position, words in enumerate(_words(name[:100]) for name in header)
-        if field in _MENTIONS and _MENTIONS[field].search(words) and len(words.split()) <= 5
-        if not (_NOT_THE_TEXT.search(words) or _OTHERS_CODES.search(words) or code_system(words))
+        (not _ENGLISH.search(plain), position)
+        for position, plain in enumerate(words(name[:100]) for name in header)
+        if field in _MENTIONS and _MENTIONS[field].search(plain) and len(plain.split()) <= 5
+        if not (_NOT_THE_TEXT.search(plain) or _OTHERS_CODES.search(plain) or code_system(plain))
     ]
     return [position for _, position in sorted(found)]
 
 
 def code_system(name: str) -> str | None:
     """The field of codes that the name mentions, if any."""
-    words = _words(name[:100])
-    return next((system for system, pattern in _SYSTEMS.items() if pattern.search(words)), None)
+    plain = words(name[:100])
+    return next((system for system, pattern in _SYSTEMS.items() if pattern.search(plain)), None)
 
 
 def is_about_codes(name: str) -> bool:
     """Whether a column that mentions a field of codes would hold something else, such as their titles."""
-    return _ABOUT_CODES.search(_words(name)) is not None
+    return _ABOUT_CODES.search(words(name)) is not None
 
 
 def is_main(name: str) -> bool:
     """Whether a column of codes holds the patent's main one."""
-    return _MAIN.search(_words(name)) is not None
+    return _MAIN.search(words(name)) is not None
 
 
 def is_about_parties(name: str) -> bool:
     """Whether a column lists people or companies."""
-    return _PARTIES.search(_words(name)) is not None
+    return _PARTIES.search(words(name)) is not None
 
 
 def is_about_other_documents(name: str) -> bool:
     """Whether a column's codes would not be the patent's own: those it cites, or the field of search."""
-    return _OTHERS_CODES.search(_words(name)) is not None
+    return _OTHERS_CODES.search(words(name)) is not None
