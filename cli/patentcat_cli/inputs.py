@@ -39,7 +39,8 @@ def add_input_options(parser: argparse.ArgumentParser, labelled: bool) -> None:
         default=[],
         type=_choice,
         metavar="FIELD=NAME",
-        help="the column for id, title, abstract, claims, description, cpc, ipc, family or labels",
+        help="the column for id, title, abstract, claims, description, cpc, ipc, family, labels, date, applicants,"
+        " country or link",
     )
     if labelled:
         parser.add_argument(

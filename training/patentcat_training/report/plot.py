@@ -1,17 +1,17 @@
-"""Line plots as SVG, drawn by leather, which imports and draws in milliseconds and leaves text to the browser."""
+"""Line plots as SVG."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element
 
-import leather
 from markupsafe import Markup
 
+from patentcat_training.report.charts import COLOURS, as_svg, new_chart, plain
+
 Points = Sequence[tuple[float, float]]
-COLOURS = ("#2f6fe0", "#e8590c", "#12a37f", "#a550d6", "#c99a00", "#d6457f", "#1aa3c4", "#7b8794")
 _GUIDE = "#8d99a9"
-_HEIGHT = 320
 _MOST_DOTS = 25
 
 
@@ -34,43 +34,26 @@ class Plot:
         return lines + [(name, _GUIDE) for name in self.guides]
 
     def svg(self) -> Markup:
-        chart, width, every = leather.Chart(), 1080 if self.wide else 520, []
-        for given, (_, colour) in zip([*self.series.values(), *self.guides.values()], self.legend, strict=True):
-            if points := [(float(x), float(y)) for x, y in given if math.isfinite(x + y)]:
-                every += points
-                dashes = "5 5" if colour == _GUIDE else None
-                chart.add_series(leather.Series(points), _Line(colour, stroke_dasharray=dashes))
-                if not dashes and len(points) <= _MOST_DOTS:
-                    chart.add_series(leather.Series(points), _Dots(colour, 4))
-        if not every:
+        lines = [
+            [(float(x), float(y)) for x, y in given if math.isfinite(x + y)]
+            for given in (*self.series.values(), *self.guides.values())
+        ]
+        if not any(lines):
             return Markup()
-        xs, ys = zip(*every, strict=True)
-        chart.add_x_scale(*_domain(xs))
-        chart.add_y_scale(*_domain(ys))
-        chart.add_x_axis(name=self.x_label, tick_formatter=_tick)
-        chart.add_y_axis(name=self.y_label, tick_formatter=_tick)
-        drawing = Markup(tostring(chart.to_svg_group(width, _HEIGHT + self.wide * 60), "unicode"))
-        frame = Markup('<svg role="img" aria-label="{}" viewBox="0 0 {} {}">{}</svg>')
-        return frame.format(f"{self.y_label} against {self.x_label}", width, _HEIGHT + self.wide * 60, drawing)
+        size = (1080, 380) if self.wide else (520, 320)
+        titles = {"x_title": plain(self.x_label), "y_title": plain(self.y_label)}
+        ticks = {"value_formatter": _tick, "x_value_formatter": _tick, "max_scale": 8, "truncate_label": -1}
+        chart = new_chart("XY", *size, dots_size=3.5, margin_right=20, **titles, **ticks)
+        for at, points in enumerate(lines):
+            chart.add("", points, show_dots=at < len(self.series) and len(points) <= _MOST_DOTS)
+        return as_svg(chart, f"{self.y_label} against {self.x_label}", self._colour)
+
+    def _colour(self, root: Element) -> None:
+        for group in root.iter():
+            if match := re.search(r"\bserie-(\d+)", group.get("class", "")):
+                dashes = ";stroke-dasharray:5 5" * (int(match[1]) >= len(self.series))
+                group.set("style", f"color:{self.legend[int(match[1])][1]}{dashes}")
 
 
-def _domain(values: Sequence[float]) -> tuple[float, float]:
-    low, high = min(values), max(values)
-    return (low, high) if high - low > 1e-9 else (low - 1, high)
-
-
-def _tick(value: float, *_: int) -> str:
-    return f"{float(value):,.8g}"
-
-
-class _NoLegend:
-    """The page has the legend, where long names can wrap."""
-
-    def legend_to_svg(self, *_: object) -> list[object]:
-        return []
-
-
-class _Line(_NoLegend, leather.Line): ...  # type: ignore[misc]
-
-
-class _Dots(_NoLegend, leather.Dots): ...  # type: ignore[misc]
+def _tick(value: float) -> str:
+    return f"{round(value, 9) + 0.0:,.8g}"
