@@ -23,6 +23,8 @@ from patentcat_training.recipes.recipe import Recipe
 FOLDS = 5
 _ENOUGH_TESTED = 2500
 """With this many patents held out, an accuracy is known to within two points, and no further fold is fitted."""
+_LEAST_TESTED = 10
+"""A model that rests on descriptions gets no scores from fewer labels than this."""
 _MANY_CLASSES = 100
 """From here on the classes alone keep all cores busy, and two fits at once would only double the memory."""
 
@@ -31,7 +33,7 @@ _MANY_CLASSES = 100
 class CrossValidated:
     fitted: Fitted
     held_out: list[Predictions]
-    """For each fold, the predictions of a model that was fitted from scratch without it."""
+    """For each fold, the predictions of a model that was fitted from scratch without it. None for a first sort."""
 
     @property
     def method(self) -> str:
@@ -46,6 +48,11 @@ def cross_validate(
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> CrossValidated:
     """`progress` is called after each step, with the steps done and those in all. What it raises ends the work."""
+    if data.described and (len(data) < _LEAST_TESTED or not data.has_contrast):
+        with threadpool_limits(1), quiet_solvers():
+            fitted = fit_recipe(data, recipe, scheme, seed)
+        progress(1, 1)
+        return CrossValidated(fitted, [])
     folds = split(data, np.arange(len(data)), FOLDS, seed, enough=_ENOUGH_TESTED)
     done, steps = count(1), (len(folds) + 1) * (len(recipe.leaves()) + 1)
 

@@ -19,8 +19,13 @@ from patentcat_training.data.dataset import Dataset
 from patentcat_training.data.targets import LABELS
 from patentcat_training.evaluation.thresholds import tune_thresholds
 from patentcat_training.fitting.context import TrainingContext
+from patentcat_training.fitting.descriptions.fading import MEMBER, alone, say
+from patentcat_training.fitting.descriptions.learner import described_learner
+from patentcat_training.fitting.siblings import fit_siblings
 from patentcat_training.recipes.recipe import Recipe
 from patentcat_training.search.settle import settle
+
+_FADED = 1e-3
 
 
 class NothingToLearnError(InputError):
@@ -39,7 +44,7 @@ class Fitted:
     thresholds: tuple[float, ...]
 
     def model(self, name: str = "model", scores: dict[str, Any] | None = None) -> Model:
-        """One without scores is for predicting alone, and keeps no record of its patents' labels."""
+        """With `scores=None` it is for predicting alone, and keeps no record of its patents' labels."""
         return Model(
             name=name,
             version=0,
@@ -48,12 +53,14 @@ class Fitted:
             thresholds=self.thresholds,
             recipe=self.recipe.model_dump(mode="json"),
             seed=self.seed,
-            data=self.data.summary() if scores else {},
+            data={} if scores is None else self.data.summary(),
             scores=scores or {},
-            seen=np.unique([mark for marks in self.data.marks for mark in marks]),
+            seen=np.unique([mark for marks in self.data.marks for mark in marks]).astype(np.int64),
             codes=self.codes,
             ensemble=self.ensemble,
-            labelled=TrainingLabels.of(self.data.patents) if scores and self.data.target == LABELS else None,
+            labelled=TrainingLabels.of(self.data.patents)
+            if scores is not None and self.data.target == LABELS
+            else None,
         )
 
 
@@ -72,7 +79,17 @@ def fit_recipe(
 ) -> Fitted:
     """`tick` is called after each step. With `expected`, only the fusions that those patents call for are fitted."""
     symbols = {code for patent in data.patents for code in patent.cpc + patent.ipc}
-    part = scheme.part_for(symbols)
+    from_labels = len(data) > 0 and (data.has_contrast or not data.described)
+    described = described_learner(data, scheme, seed, with_labels=not from_labels) if data.described else None
+    part = scheme.part_for(symbols | (described.subclasses if described else set()))
+    if not from_labels and data.described:
+        if not described:
+            raise NothingToLearnError(
+                f"The names {', '.join(map(repr, data.classes[:5]))} do not say what their patents are about."
+                " Give the categories a description, keywords or codes, or label some patents of each."
+            )
+        thresholds = (0.5 * data.categories.multi_label,) * len(data.classes)
+        return Fitted(data, recipe, seed, pack_codes(symbols, part), alone(described, data.categories), thresholds)
     recipe = settle(recipe, data, part, seed) if len(data) and recipe.has_search else recipe
     context = TrainingContext(data, CodeTrees(part), recipe.views, seed, expected, tick, scheme)
     fitted = recipe.fit_members(context, [context.rows]) if len(data) else None
@@ -84,7 +101,16 @@ def fit_recipe(
             f"The recipe {recipe.name} reads {', '.join(fields)}, and too few of the patents have any of those."
         )
     [(members, held)] = fitted
+    if described:
+        trust, fading = say(described, context)
+        members, held = {**members, MEMBER: described.learner}, held.with_member(described.learner, trust)
     ensemble, thresholds = recipe.fuse(members, held, seed), (0.0,) * len(data.classes)
+    if data.categories.parents and (
+        siblings := fit_siblings(ensemble.fuse(held.member_scores()), held.targets, data.categories)
+    ):
+        ensemble = ensemble.adjusted_by(siblings)
+    if described and fading.shares.max() > _FADED:
+        ensemble = ensemble.adjusted_by(fading)
     if data.categories.multi_label:
         thresholds = tune_thresholds(probabilities(ensemble.fuse(held.member_scores()), True), held.targets)
     tick()

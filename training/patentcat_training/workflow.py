@@ -14,6 +14,7 @@ from patentcat_training.data.categories import CategorySource, read_categories
 from patentcat_training.data.reading import Labelled, Source
 from patentcat_training.data.scheme_install import chosen_scheme
 from patentcat_training.evaluation.scores import score
+from patentcat_training.fitting.descriptions.meanings import unclear
 from patentcat_training.recipes.recipe import Recipe
 from patentcat_training.report.card import write_card
 from patentcat_training.report.curve import learning_curve
@@ -46,6 +47,9 @@ def train(
 ) -> Model:
     """Train on files, a table or a list of patents, and store the model as the next version of `name`.
 
+    With `categories`, a file, a table or a list of `Category`, no patent needs a label. Until there are labels to
+    test it on, the model's `scores` are empty.
+
     With `name=None`, nothing is stored. `report` is a file, or True for one in the folder of models. `tell` is given
     each thing that the user should know. Setting `cancel`, such as a `threading.Event`, raises `CancelledError` at
     the next step. The other arguments are the options of `patentcat train`.
@@ -55,9 +59,8 @@ def train(
     report_path = None if isinstance(report, bool) else check_report(Path(report))
     plan, known = Recipe.read(Path(recipe) if not isinstance(recipe, str) else recipe), chosen_scheme(scheme)
     plan = plan.with_encoder(encoder) if encoder else plan
-    if categories is not None:
-        read_categories(categories)
-    data = Labelled(source, labels, columns, tell).dataset(target, known)
+    described = [] if categories is None else read_categories(categories)
+    data = Labelled(source, labels, columns, tell, described).dataset(target, known)
     if name:
         store.check_writable(name)
 
@@ -66,9 +69,12 @@ def train(
         if cancel is not None and cancel.is_set():
             raise CancelledError("The training was cancelled.")
 
-    tested = cross_validate(data, plan, known, seed, step)
-    scores = {"method": tested.method, **score(tested.held_out)}
-    scores |= {"learning_curve": learning_curve(data, seed)} if report else {}
+    for warning in unclear(data):
+        tell(f"Warning: {warning}")
+    tested, scores = cross_validate(data, plan, known, seed, step), {}
+    if tested.held_out:
+        scores = {"method": tested.method, **score(tested.held_out)}
+        scores |= {"learning_curve": learning_curve(data, seed)} if report else {}
     model = tested.fitted.model(name or "model", scores)
     if name:
         model = store.publish(model, lambda model, folder: write_card(model, folder, data.patents, about))

@@ -11,6 +11,7 @@ from patentcat.component import Component
 from patentcat.kernels.arrays import Bools, Floats, Ints
 from patentcat.kernels.jit import kernel
 from patentcat.kernels.matrix import Matrix, side_by_side
+from patentcat.model.adjustments import AnyAdjustment
 from patentcat.model.fusions import AnyFusion
 from patentcat.model.fusions.base import Calibration, MemberScores
 from patentcat.model.heads import AnyHead
@@ -36,6 +37,7 @@ class Ensemble(Component):
     members: dict[str, "Member"]
     calibration: Calibration
     fusion: AnyFusion
+    adjustments: tuple[AnyAdjustment, ...] = ()
 
     @cached_property
     def group(self) -> "MemberGroup":
@@ -51,7 +53,14 @@ class Ensemble(Component):
         return tuple(zip(self.members, map(tuple, fields), strict=True))
 
     def fuse(self, member_scores: MemberScores) -> Floats:
-        return self.fusion.logits(member_scores, self.calibration)
+        logits = self.fusion.logits(member_scores, self.calibration)
+        for adjustment in self.adjustments:
+            logits = adjustment.adjusted(logits, member_scores)
+        return logits
+
+    def adjusted_by(self, adjustment: AnyAdjustment) -> "Ensemble":
+        fields = {name: getattr(self, name) for name in Ensemble.model_fields}
+        return Ensemble.model_validate(fields | {"adjustments": (*self.adjustments, adjustment)})
 
     def scores(self, batch: FeatureBatch) -> Floats:
         return self.fuse(self.group.score_members(batch))

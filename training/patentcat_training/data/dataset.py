@@ -3,8 +3,8 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,10 +12,13 @@ import numpy as np
 from patentcat.categories import Categories
 from patentcat.errors import InputError
 from patentcat.families import connected
+from patentcat.hierarchy import ancestors
 from patentcat.kernels.arrays import Floats, Ints
 from patentcat.model.views.base import with_abstract
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.taxonomy.scheme import Scheme
+from patentcat_training.data.categories import Category
+from patentcat_training.data.relabelling import Names, classes_among
 from patentcat_training.data.targets import LABELS, is_code
 
 MOST_CLASSES = 5000
@@ -28,20 +31,28 @@ class Dataset:
     patents: list[Patent]
     categories: Categories
     main: Ints
-    """Each patent's first label, or -1."""
+    """Each patent's first label, or -1. For a parent, one of its classes."""
     groups: Ints
     """Equal for patents of one family, number or text, which must stay in one fold."""
     marks: list[list[int]]
     target: str
     pool: Sequence[Patent] = ()
     """The unlabelled patents that came with these. Every fold has them all, and some may be kin to labelled ones."""
+    described: Sequence[Category] = ()
+    """The categories as their owner gave them. Then a class may have no patents, and so may the whole set."""
+    shared: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False)
+    """What has been worked out from the pool alone, for all the folds."""
 
     @classmethod
-    def of(cls, patents: Sequence[Patent], scheme: Scheme, target: str = LABELS) -> Self:
+    def of(
+        cls, patents: Sequence[Patent], scheme: Scheme, target: str = LABELS, described: Sequence[Category] = ()
+    ) -> Self:
         """Empty patents are left out. For any target but `labels`, the first label is the answer."""
         main_label = target != LABELS
         if not is_code(target):
-            _check_repeated([patent.labels for patent in patents if patent.labels])
+            spelled = Names(described)
+            patents, described = spelled.relabelled(patents), spelled.categories
+            _check_repeated([p.labels for p in patents if p.labels], {category.name for category in described})
         known = _Known({code for patent in patents for code in patent.cpc + patent.ipc if "/" in code}, scheme)
         usable = [
             with_abstract(patent.settled(known))
@@ -51,10 +62,15 @@ class Dataset:
         labels = [patent.labels or () for patent in usable]
         multi_label = not main_label and any(len(set(names)) != 1 for names in labels)
         answers = {frozenset(names if multi_label else names[:1]) for names in labels}
-        classes = tuple(sorted(frozenset[str]().union(*answers)))
-        if not usable:
+        classes = classes_among(frozenset(category.name for category in described).union(*answers))
+        if not usable and not described:
             raise InputError("No patent has both a label and some text or codes to learn from.")
-        if len(answers) < 2:
+        if described and len(classes) < 2 and len(answers) < 2:
+            raise InputError(
+                f"There is only the category {classes[0]!r}, so there is nothing to tell apart."
+                " Add another, such as 'other'."
+            )
+        if len(answers) < 2 and not described:
             raise InputError(
                 f"All the patents are labelled {', '.join(classes) or 'with no category'}, so there is nothing to"
                 " tell apart. Add examples of another category, such as 'other'."
@@ -65,10 +81,10 @@ class Dataset:
                 f" Is that the right column? A model has at most {MOST_CLASSES:,} classes."
             )
         categories = Categories(names=classes, multi_label=multi_label)
-        main = np.array([categories.columns[names[0]] if names else -1 for names in labels])
+        main = np.array([categories.columns_of(names[0])[0] if names else -1 for names in labels], np.int64)
         marks = [patent.fingerprints() for patent in usable]
         pool = [with_abstract(p.settled(known)) for p in patents if p.labels is None and not p.is_empty]
-        return cls(usable, categories, main, connected(marks), marks, target, pool)
+        return cls(usable, categories, main, connected(marks), marks, target, pool, described)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -77,16 +93,28 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.patents)
 
+    @property
+    def has_contrast(self) -> bool:
+        """Whether the labels tell any two patents apart."""
+        return len({frozenset(self.categories.to_predict(patent.labels)) for patent in self.patents}) > 1
+
     def take(self, rows: Ints) -> Self:
         patents, marks = [self.patents[row] for row in rows], [self.marks[row] for row in rows]
         return replace(self, patents=patents, main=self.main[rows], groups=self.groups[rows], marks=marks)
 
     def targets(self, *, soft: bool = False) -> Floats:
-        """[patent, class]"""
-        columns = self.categories.columns
+        """[patent, class]. A label that is a parent is shared among its classes, by their sizes."""
+        columns, parents = self.categories.columns, self.categories.parents
+        sizes = np.array(list(self.class_sizes().values()) if parents else []) + 1
         targets = np.zeros((len(self), len(self.classes)), np.float32)
         for row, patent in enumerate(self.patents):
-            at = list({columns[label]: None for label in patent.labels or () if label in columns})
+            names = patent.labels or ()
+            at = list({columns[label]: None for label in names if label in columns})
+            if parents and (unspecific := [x for x in self.categories.to_predict(names) if x not in columns]):
+                targets[row, at] = self.categories.multi_label
+                for within in (list(parents[label]) for label in unspecific):
+                    targets[row, within] = sizes[within] / sizes[within].sum()
+                continue
             if self.categories.multi_label or len(at) == 1:
                 targets[row, at] = 1
             elif soft:
@@ -107,7 +135,13 @@ class Dataset:
         if unread := [patent for patent in self.patents if patent.warnings]:
             example = f"{unread[0].id or 'the first'}: {unread[0].warnings[0]}"
             warnings.append(f"Codes that could not be read in full: in {len(unread):,} patents ({example}).")
-        if tiny := [f"{name!r} ({size})" for name, size in self.class_sizes().items() if size < 3]:
+        listed = {name for category in self.described for name in (category.name, *ancestors(category.name))}
+        if listed and (extra := [repr(name) for name in self.classes if name not in listed]):
+            warnings.append(
+                f"Labels that are not among the categories, and stay classes: {', '.join(extra[:20])}."
+                " To rename or merge one, give it under 'former names'."
+            )
+        if tiny := [f"{x!r} ({size})" for x, size in self.class_sizes().items() if size < 3 and x not in listed]:
             more = f" and {len(tiny) - 20} more" if len(tiny) > 20 else ""
             warnings.append(
                 f"Too few examples to learn or to score: {', '.join(tiny[:20])}{more}. Label five or more of each."
@@ -128,6 +162,7 @@ class Dataset:
             "patents": len(self),
             "class_sizes": self.class_sizes(),
             "with_field": fields,
+            **({"categories": [category._asdict() for category in self.described]} if self.described else {}),
             "fingerprint": digest.hexdigest(),
         }
 
@@ -141,10 +176,10 @@ class _Known:
         return symbol in self.symbols or symbol in self.scheme
 
 
-def _check_repeated(labels: Sequence[Sequence[str]]) -> None:
+def _check_repeated(labels: Sequence[Sequence[str]], listed: set[str]) -> None:
     """Categories recur. Ids, names and dates do not, and would each become a class."""
     counts = Counter(label for names in labels for label in set(names))
-    lone = [names[0] for names in labels if all(counts[label] == 1 for label in names)]
+    lone = [names[0] for names in labels if all(counts[label] == 1 and label not in listed for label in names)]
     if len(lone) > 20 and 2 * len(lone) > len(labels):
         raise InputError(
             f"{len(lone):,} of {len(labels):,} patents have a label that no other has, such as {lone[0]!r}."

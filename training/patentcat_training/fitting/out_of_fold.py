@@ -42,6 +42,11 @@ class OutOfFold:
         self.patterns, self.cases = self._choose_cases()
         """The patterns that get a separate fusion, and for every pattern, the one of those that serves it."""
 
+    def with_member(self, member: Member, trust: float) -> "OutOfFold":
+        """With a further member that has seen no label. Its `trust` is relative to all the others' together."""
+        members = [*self._members, [member] * len(self._held)]
+        return OutOfFold(self._context, self._held, members, np.append(self.trust, trust * self.trust.sum()))
+
     def member_scores(self, pattern: int = ALL_FIELDS) -> MemberScores:
         batches = [self._context.batch(rows, pattern) for rows in self._held]
         for member, reads in enumerate(self.reads):

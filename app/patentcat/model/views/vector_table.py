@@ -43,13 +43,13 @@ class VectorTable(Component):
     code_words: Stored
     """[symbol, place]: rows of words, padded with `NO_WORD`."""
 
-    def of_texts(self, texts: Sequence[str]) -> Floats:
+    def of_texts(self, texts: Sequence[str], least_known: float = _LEAST_KNOWN) -> Floats:
         """A unit vector for each string, or zeros where it is not English."""
-        return self.of_words(scan([normalise(text[: 20 * FIRST_WORDS]) for text in texts], FIRST_WORDS))
+        return self.of_words(scan([normalise(text[: 20 * FIRST_WORDS]) for text in texts], FIRST_WORDS), least_known)
 
-    def of_words(self, words: Words) -> Floats:
+    def of_words(self, words: Words, least_known: float = _LEAST_KNOWN) -> Floats:
         """As `of_texts`, for words that are already split, such as a batch's."""
-        return _unit_sums(*self.word_weights(words)[:3], self.rows, self.scales)
+        return _unit_sums(*self.word_weights(words, least_known)[:3], self.rows, self.scales)
 
     def of_codes(self, paths: Ragged) -> Floats:
         """A unit vector for each patent's code paths, or zeros where not even a subclass is known."""
