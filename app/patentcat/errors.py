@@ -50,11 +50,19 @@ class DamagedFileError(InputError):
     """A file that was cut off or garbled on its way, so that exporting it again is the first thing to try."""
 
 
-class BundleError(PatentcatError):
+class NotFoundError(PatentcatError, LookupError):
+    """Nothing has that name."""
+
+
+class ConflictError(PatentcatError):
+    """What is stored does not allow this."""
+
+
+class BundleError(ConflictError):
     """A bundle that is damaged, or that this release cannot open."""
 
 
-class UnknownModelError(PatentcatError, LookupError):
+class UnknownModelError(NotFoundError):
     """No model has that name or version."""
 
 

@@ -64,7 +64,7 @@ class Reader:
         opened = [self._open(given, main_first, limits) for given in inputs]
         self._check_wanted([export for exports in opened for export in exports])
         # A list of numbers and labels may also stand among the exports.
-        lists = [at for at, exports in enumerate(opened) if at and _is_label_list(exports)]
+        lists = [at for at, exports in enumerate(opened) if at and is_label_list(exports)]
         lists = sorted({*lists, *[len(opened) - 1] * (labels is not None)})
         self._files = [
             (self._usable(exports, for_labels=at in lists), at in lists) for at, exports in enumerate(opened)
@@ -189,7 +189,8 @@ class Reader:
             self._tell(f"{export.table.name}: {'; '.join(taken)}")
 
 
-def _is_label_list(exports: Sequence[Export]) -> bool:
+def is_label_list(exports: Sequence[Export]) -> bool:
+    """Whether a file has publication numbers and labels, and no patents."""
     listing = any({"id", "labels"} <= export.layout.keys() for export in exports)
     return listing and not any(_has_patents(export, len(exports) > 1) for export in exports)
 

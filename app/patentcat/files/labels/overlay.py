@@ -17,11 +17,14 @@ _MOST_COMPARED = 20
 class Overlay:
     """The patents of the files so far. With `distinct`, a patent that comes again is one even if it has no label."""
 
-    def __init__(self, *, distinct: bool = False) -> None:
+    def __init__(self, entries: Sequence[Entry] = (), *, distinct: bool = False) -> None:
         self._distinct = distinct
-        self.entries: list[Entry] = []
+        self.entries = list(entries)
         self.notes: list[str] = []
         self._places: dict[Hashable, list[int]] = {}
+        for place, entry in enumerate(entries):
+            places = self._places.setdefault(_bucket(entry), [])
+            places += [place] * (len(places) < _MOST_COMPARED)
 
     def add_patents(self, name: str, entries: Sequence[Entry]) -> list[int]:
         """A file of patents, and each one's place. One that comes again, labelled or picked, stays one patent."""

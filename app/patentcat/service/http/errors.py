@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from patentcat.errors import BundleError, DamagedFileError, LimitError, PatentcatError, UnknownModelError
+from patentcat.errors import ConflictError, DamagedFileError, LimitError, NotFoundError, PatentcatError
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 NO_ROOM = "The server has no room for this: its disk, or its temporary folder (TMPDIR), is full or cannot be written."
@@ -39,7 +39,7 @@ def error_response(error: Exception) -> Response | None:
         return json_response({"error": f"{first['loc'][-1]}: {first['msg']}."}, 422)
     if not isinstance(error, PatentcatError):
         return None
-    statuses = {UnknownModelError: 404, BundleError: 409, LimitError: 413}
+    statuses = {NotFoundError: 404, ConflictError: 409, LimitError: 413}
     status = next((status for kind, status in statuses.items() if isinstance(error, kind)), 422)
     body: dict[str, object] = {"error": _encodable(str(error))}
     if error.remedy:
