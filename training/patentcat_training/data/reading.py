@@ -52,9 +52,8 @@ class Labelled:
         if data.pool:
             self.tell(f"Unlabelled: {len(data.pool):,} of {len(patents):,} patents.")
         with_scheme = "with" if scheme else "without"
-        self.tell(
-            f"{len(data):,}{' labelled' * bool(data.pool)} patents in {len(data.classes):,} classes, {with_scheme} the CPC scheme."
-        )
+        count = f"{len(data):,}{' labelled' * bool(data.pool)}"
+        self.tell(f"{count} patents in {len(data.classes):,} classes, {with_scheme} the CPC scheme.")
         return data
 
     def _read(self, target: str, with_pool: bool) -> list[Patent]:
