@@ -21,17 +21,21 @@ class BlendSpec(Spec):
     kind: Literal["blend"] = "blend"
     shrink: float = Field(0.3, ge=0)
     """How strongly the weights are drawn toward the proportions of the members' `trust`."""
+    smoothing: float = Field(40, ge=0)
+    """Pseudo-counts, spread evenly over the classes of a single-label model, so that a rare one is not written off."""
 
     def fit(self, held: OutOfFold, trust: Floats, calibration: Calibration, seed: int) -> Blend:
         scores, known, _ = held.member_scores()
         neutral = (scores * known[:, :, None]).sum(axis=1) / known.sum(axis=1, keepdims=True).clip(1)
         weights, biases = np.zeros((len(trust), len(held.patterns))), []
+        counts = held.targets.sum(axis=0).clip(1)
+        lift = 0 if held.categories.multi_label else np.log1p(self.smoothing / len(counts) / counts)
         for case, (pattern, member_scores, rows) in enumerate(held):
             active = (np.array(held.reads) & pattern > 0) & member_scores.known.any(axis=1)
             active |= not active.any()
             filled = np.where(member_scores.known[active, :, None], member_scores.scores[active], neutral[active, None])
             weights[active, case], bias = _fit(filled, held.targets, rows, held.categories, trust[active], self.shrink)
-            biases.append(bias)
+            biases.append(bias + lift)
         return Blend(cases=held.cases, weights=weights, biases=np.array(biases), neutral=neutral.astype(np.float32))
 
 
