@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DATA ?= ../shared/data
 
-.PHONY: run test test-deep test-lowest test-wheel lint openapi starter vectors
+.PHONY: run test test-deep test-lowest test-wheel lint openapi starter vectors background
 
 run: .venv/installed
 	$(BIN)/patentcat serve
@@ -46,6 +46,10 @@ starter: .venv/installed
 vectors: .venv/installed
 	$(BIN)/pip install --quiet --editable '.[deep]' $(TORCH)
 	$(BIN)/python -m patentcat_training.distilling $(DATA) models/word-vectors.npz
+
+# Makes the background for off-topic patents again.
+background: .venv/installed
+	$(BIN)/python -m patentcat_training.distilling.background $(DATA) models/background.npz
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
