@@ -40,10 +40,14 @@ class LearnerSpec(LeafSpec):
     head: AnyHeadSpec = RidgeSpec()
     soft_targets: bool = True
     """Whether further labels get a share of the target, where only the main one is predicted."""
+    multi_label_only: bool = False
+    """Whether it is left out of models that give each patent one label."""
     search: Search | None = None
 
     def fit(self, context: TrainingContext, subsets: Sequence[Ints]) -> Sequence[Learner] | None:
         """None where the patents have nothing for this learner to read."""
+        if self.multi_label_only and not context.data.categories.multi_label:
+            return None
         views, scales = self.fit_views(context)
         known = recognised(context.whole, views) > 0
         if known.sum() < 2:
