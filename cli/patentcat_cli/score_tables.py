@@ -1,32 +1,65 @@
 """Scores, as `train` and `evaluate` print them."""
 
+import textwrap
 from typing import Any
 
-from patentcat_cli.display import show_table
-from patentcat_training.evaluation.scores import class_table, headline
+from patentcat_cli.display import printable, show_table
+from patentcat_training.evaluation.estimates import Estimates
+from patentcat_training.evaluation.intervals import Interval
+from patentcat_training.evaluation.scores import class_table, headline, weakest
 
-_MOST_CLASSES = 40
+_MOST_CLASSES, _MOST_WEAK = 40, 20
 _RANKED_FROM = 10
 """With fewer classes, the five likeliest say little. `--json` has those scores for every model."""
 
 
-def print_scores(scores: dict[str, Any], multi_label: bool) -> None:
+def print_scores(scores: dict[str, Any], multi_label: bool, *, details: bool = False) -> None:
+    """Where there is a random sample, its estimates take the place of the scores on the labelled patents."""
+    if details or "estimates" not in scores:
+        _print_classes(scores)
+        if len(scores["classes"]) >= _RANKED_FROM and "at_k" in scores:
+            _print_ranking(scores, multi_label)
+        print(headline(scores, multi_label))
+    if details:
+        header = ["learner", "answers", "micro-F1" if multi_label else "accuracy"]
+        rows = [[name, f"{row['coverage']:.0%}", f"{row['micro_f1']:.1%}"] for name, row in scores["learners"].items()]
+        show_table(header, rows, numbers=header[1:])
+        print(f"Calibration error {scores['calibration_error']:.3f}.")
+    if "estimates" in scores:
+        _print_estimates(scores["estimates"])
+    for sentence in scores["summary"]:
+        print(textwrap.fill(printable(sentence), 120, break_long_words=False, break_on_hyphens=False))
+
+
+def _print_classes(scores: dict[str, Any]) -> None:
     header, *rows = class_table(scores)
-    largest = sorted(scores["classes"], key=lambda name: -scores["classes"][name]["support"])[:_MOST_CLASSES]
-    show_table(header, (row for row in rows if row[0] in largest), numbers=header[1:])
-    if len(rows) > _MOST_CLASSES:
-        print(f"These are the {_MOST_CLASSES} largest of {len(rows):,} classes.")
-    header = ["learner", "answers", "micro-F1" if multi_label else "accuracy"]
-    rows = [[name, f"{own['coverage']:.0%}", f"{own['micro_f1']:.1%}"] for name, own in scores["learners"].items()]
+    if many := len(scores["classes"]) > _MOST_CLASSES:
+        by_name = {row[0]: row for row in rows}
+        rows = [by_name[name] for name in weakest(scores)[:_MOST_WEAK]]
     show_table(header, rows, numbers=header[1:])
-    if len(scores["classes"]) >= _RANKED_FROM and "at_k" in scores:
-        _print_ranking(scores, multi_label)
-    print(headline(scores, multi_label))
+    if many:
+        print(f"These are the {len(rows)} weakest of {len(scores['classes']):,} classes.")
+
+
+def _print_estimates(estimates: Estimates) -> None:
+    def cell(interval: Interval | None, form: str, absent: str = "–") -> str:
+        return "{value:?} ({low:?} to {high:?})".replace("?", form).format(**interval) if interval else absent
+
+    classes = sorted(estimates["classes"].items(), key=lambda pair: -pair[1]["predicted"] - pair[1]["labelled"])
+    header = ["class", "labelled", "in the export", "precision", "recall"]
+    rows = [
+        [name, f"{row['labelled']:,}", cell(row["count"], ",.0f", "")]
+        + [cell(measure, ".0%") for measure in (row["precision"], row["recall"])]
+        for name, row in classes[:_MOST_CLASSES]
+    ]
+    show_table(header, rows, numbers=header[1:])
+    shown = f", for the {len(rows)} largest of {len(classes):,} classes" * (len(classes) > len(rows))
+    print(f"Estimates from the random sample, with 95% intervals{shown}.")
 
 
 def _print_ranking(scores: dict[str, Any], multi_label: bool) -> None:
     header = ["likeliest", "precision", "recall", "F1"]
-    rows = [[k, *(f"{value:.1%}" for value in own.values())] for k, own in scores["at_k"].items()]
+    rows = [[k, *(f"{value:.1%}" for value in row.values())] for k, row in scores["at_k"].items()]
     show_table(header, rows, numbers=header)
     if not multi_label:
         wipo = ", ".join(f"{name.replace('_', ' ')} {value:.1%}" for name, value in scores["wipo"].items())

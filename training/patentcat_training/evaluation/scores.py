@@ -1,6 +1,6 @@
 """How good some predictions are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,13 +8,17 @@ import numpy as np
 from patentcat.categories import Categories
 from patentcat.kernels.arrays import Bools, Floats
 from patentcat.model.predictions import Predictions
+from patentcat_training.evaluation.intervals import bounds
 
 _BINS = 10
 _RANKS = (1, 3, 5)
 
 
 def score(folds: Sequence[Predictions]) -> dict[str, Any]:
-    """Scores over labelled patents' predictions. A patent that got no label counts as wrong."""
+    """Scores over labelled patents' predictions. A patent that got no label counts as wrong.
+
+    Macro-F1 is over the classes that some of these patents belong to.
+    """
     model, labels = folds[0].model, [patent.labels or () for fold in folds for patent in fold.patents]
     wanted = [model.categories.to_predict(names) for names in labels]
     classes = [*model.classes, *sorted({label for names in wanted for label in names} - set(model.classes))]
@@ -23,16 +27,16 @@ def score(folds: Sequence[Predictions]) -> dict[str, Any]:
     truth = categories.indicators(wanted)
     chosen = np.pad(np.vstack([fold.chosen for fold in folds]), unknown)
     probabilities = np.pad(np.vstack([fold.probabilities for fold in folds]), unknown)
-    answered = ~np.isnan(probabilities[:, 0])
+    answered, exact = ~np.isnan(probabilities[:, 0]), (truth == chosen).all(axis=1)
     hits, said, support = (truth & chosen).sum(axis=0), chosen.sum(axis=0), truth.sum(axis=0)
     precision, recall, f1 = hits / said.clip(1), hits / support.clip(1), f1_score(hits, said, support)
     scores: dict[str, Any] = {
         "patents": len(labels),
         "abstained": int((~answered).sum()),
-        "accuracy": float((truth == chosen).all(axis=1).mean()),
+        "accuracy": float(exact.mean()),
         "micro_f1": micro_f1(truth, chosen),
-        "macro_f1": float(f1[said + support > 0].mean()) if f1.any() else 0.0,
-        "calibration_error": calibration_error(probabilities[answered], truth[answered], categories),
+        "macro_f1": float(f1[support > 0].mean()) if f1.any() else 0.0,
+        "calibration_error": calibration_error(np.concatenate([f.confidence for f in folds]), exact),
         "classes": {
             name: {"precision": float(p), "recall": float(r), "f1": float(f), "support": int(count)}
             for name, p, r, f, count in zip(classes, precision, recall, f1, support, strict=True)
@@ -40,7 +44,7 @@ def score(folds: Sequence[Predictions]) -> dict[str, Any]:
     }
     scores |= ranking_scores(probabilities, labels, categories)
     if all(fold.breakdown is not None for fold in folds):
-        scores["learners"] = _learners(folds, truth[:, : len(model.classes)])
+        scores["learners"] = _learners(folds, truth)
     return scores
 
 
@@ -68,13 +72,11 @@ def ranking_scores(probabilities: Floats, labels: Sequence[Sequence[str]], categ
     return {"top1": top[1], "top5": top[5], "at_k": at_k, "wipo": wipo}
 
 
-def calibration_error(probabilities: Floats, truth: Bools, categories: Categories) -> float:
-    """The mean gap between confidence and accuracy, in ten equal bins: of the likeliest class, or of every class."""
-    if not categories.multi_label:
-        best = np.arange(len(truth)), probabilities.argmax(axis=1)
-        probabilities, truth = probabilities[best], truth[best]
-    bins = (probabilities.ravel() * _BINS).astype(int).clip(max=_BINS - 1)
-    return float(np.abs(np.bincount(bins, (probabilities - truth).ravel())).sum() / max(truth.size, 1))
+def calibration_error(confidence: Floats, right: Bools) -> float:
+    """The mean gap between confidence and accuracy, in ten equal bins. Patents with no confidence are left out."""
+    answered = ~np.isnan(confidence)
+    bins = (confidence[answered] * _BINS).astype(int).clip(max=_BINS - 1)
+    return float(np.abs(np.bincount(bins, (confidence - right)[answered])).sum() / max(len(bins), 1))
 
 
 def f1_score(hits: Any, said: Any, support: Any) -> Any:
@@ -106,7 +108,8 @@ def _learners(folds: Sequence[Predictions], truth: Bools) -> dict[str, dict[str,
         for name, views, known in zip(fold.model.ensemble.members, fold.breakdown, fold.known, strict=True):
             best = np.arange(views.shape[1]) == views.argmax(axis=1)[:, None]
             chosen = views >= fold.thresholds if fold.model.multi_label else best
-            pairs.setdefault(name, []).append((fold_truth[known], chosen[known]))
+            unknown = ((0, 0), (0, truth.shape[1] - views.shape[1]))
+            pairs.setdefault(name, []).append((fold_truth[known], np.pad(chosen[known], unknown)))
     scores = {}
     for name, by_fold in pairs.items():
         wanted, chosen = (np.vstack(side) for side in zip(*by_fold, strict=True))
@@ -118,14 +121,29 @@ def headline(scores: dict[str, Any], multi_label: bool) -> str:
     first = f"Micro-F1 {scores['micro_f1']:.1%}" if multi_label else f"Accuracy {scores['accuracy']:.1%}"
     abstained = f" {scores['abstained']:,} got no label, for want of evidence." if scores["abstained"] else ""
     return (
-        f"{first}, macro-F1 {scores['macro_f1']:.1%}, calibration error {scores['calibration_error']:.3f},"
-        f" on {scores['patents']:,} patents.{abstained}"
+        f"{first}, macro-F1 {scores['macro_f1']:.1%}, on {scores['patents']:,} patents.{abstained}"
     )
 
 
+def class_size(row: dict[str, Any]) -> int:
+    """In a large training set, only some of a class's patents are scored."""
+    return int(row.get("labelled", row["support"]))
+
+
 def class_table(scores: dict[str, Any]) -> list[list[str]]:
-    """A header, then a row for each class."""
+    """A header, then a row for each class and each parent."""
     return [["class", "patents", "precision", "recall", "F1"]] + [
-        [name, f"{row['support']:,}", *(f"{row[measure]:.1%}" for measure in ("precision", "recall", "f1"))]
-        for name, row in scores["classes"].items()
+        [name, f"{class_size(row):,}"]
+        + [f"{row[measure]:.1%}" if row["support"] else "–" for measure in ("precision", "recall", "f1")]
+        for name, row in (scores["classes"] | scores.get("parents", {})).items()
     ]
+
+
+def weakest(scores: Mapping[str, Any]) -> list[str]:
+    """The classes that were scored, the weakest first: by the highest F1 that the evidence leaves likely."""
+
+    def at_best(name: str) -> float:
+        row = scores["classes"][name]
+        return float(bounds(row["f1"] * row["support"], row["support"])[1])
+
+    return sorted((name for name, row in scores["classes"].items() if row["support"]), key=at_best)

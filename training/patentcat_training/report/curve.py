@@ -1,7 +1,7 @@
 """The learning curve. Fitting the whole model again at each size would double training, so one ridge stands in."""
 
 from itertools import product
-from typing import TypedDict
+from typing import Any, Literal, TypedDict
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,6 +10,8 @@ from patentcat.kernels.arrays import Bools, Floats
 from patentcat.model.heads.linear import LANES
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.data.folds import Fold, split
+from patentcat_training.evaluation.intervals import Interval
+from patentcat_training.evaluation.scores import f1_score
 from patentcat_training.fitting.heads.ridge_solver import solve
 from patentcat_training.fitting.term_table import tfidf
 
@@ -18,6 +20,10 @@ MOST_CLASSES = LANES
 _SHARES = (1 / 8, 1 / 4, 1 / 2, 1)
 _ENOUGH_TESTED, _MOST_SPLITS = 1500, 4
 _ALPHA, _TOLERANCE = 0.5, 0.05
+_RESAMPLES = 400
+_CLEAR_GAIN, _ENOUGH_IN_CLASS = 0.02, 30
+
+Verdict = Literal["yes", "a little", "hardly", "too few to tell"]
 
 
 class CurvePoint(TypedDict):
@@ -25,29 +31,66 @@ class CurvePoint(TypedDict):
     macro_f1: float
 
 
-def learning_curve(data: Dataset, seed: int) -> list[CurvePoint]:
-    """Held-out macro-F1 with an eighth, a quarter, half and all of each fold's training patents."""
-    rng, vectors, truth = np.random.default_rng(seed), tfidf(data.patents), data.targets() > 0
+class Learning(TypedDict):
+    learning_curve: list[CurvePoint]
+    gain: Interval
+    """In macro-F1, from half of the labels to all."""
+    more_labels: Verdict
+
+
+def learning_curve(data: Dataset) -> Learning:
+    """Held-out macro-F1 with an eighth, a quarter, half and all of each fold's training patents.
+
+    It takes no seed: whether more labels would help is a matter of the labels alone.
+    """
+    rng, vectors, truth = np.random.default_rng(0), tfidf(data.patents), data.targets() > 0
     truth = truth[:, np.argsort(-truth.sum(axis=0), kind="stable")[:MOST_CLASSES]]
-    folds = _folds(data, seed)
-    sizes, scores = np.zeros(len(_SHARES)), np.zeros((len(_SHARES), 2, truth.shape[1]))
+    truth, folds = truth[:, truth.any(axis=0)], _folds(data)
+    tested = np.unique(np.concatenate([fold.held for fold in folds]))
+    # [share, hits or said or support, patent, class]
+    sizes, counts = np.zeros(len(_SHARES)), np.zeros((len(_SHARES), 3, len(tested), truth.shape[1]), np.float32)
     shuffled = [rng.permutation(fold.train) for fold in folds]
     for (at, share), (fold, order) in product(enumerate(_SHARES), zip(folds, shuffled, strict=True)):
         rows = order[: max(round(share * len(order)), 1)]
         fitted, wanted = _ridge(vectors[rows], truth[rows], vectors[fold.held]), truth[fold.held]
         chosen = _likeliest(fitted, wanted)
-        scores[at] += 2 * (chosen & wanted).sum(axis=0), chosen.sum(axis=0) + wanted.sum(axis=0)
+        counts[at][:, np.searchsorted(tested, fold.held)] += np.array([chosen & wanted, chosen, wanted])
         sizes[at] += len(rows) / len(folds)
-    f1 = (scores[:, 0] / scores[:, 1].clip(1)).mean(axis=1)
-    return [{"patents": round(size), "macro_f1": round(float(value), 4)} for size, value in zip(sizes, f1, strict=True)]
+    f1 = _macro_f1(counts.sum(axis=2))
+    # A paired bootstrap over the patents.
+    half, whole = _macro_f1(rng.poisson(1, (_RESAMPLES, len(tested))).astype(np.float32) @ counts[-2:])
+    low, high = np.quantile(whole - half, [0.025, 0.975]).tolist()
+    gain: Interval = {"value": float(f1[-1] - f1[-2]), "low": low, "high": high}
+    return {
+        "learning_curve": [
+            {"patents": round(size), "macro_f1": round(float(value), 4)} for size, value in zip(sizes, f1, strict=True)
+        ],
+        "gain": gain,
+        "more_labels": _verdict(gain, int(truth.sum(axis=0).min(initial=len(truth)))),
+    }
 
 
-def _folds(data: Dataset, seed: int) -> list[Fold]:
+def _macro_f1(counts: Floats) -> Any:
+    return f1_score(counts[:, 0], counts[:, 1], counts[:, 2]).mean(axis=-1)
+
+
+def _verdict(gain: Interval, smallest_class: int) -> Verdict:
+    """A curve is also flat where a class is too small to be learnt at all."""
+    if gain["low"] > 0 and gain["value"] >= _CLEAR_GAIN:
+        return "yes"
+    if smallest_class < _ENOUGH_IN_CLASS:
+        return "too few to tell"
+    if gain["low"] > 0:
+        return "a little"
+    return "hardly" if gain["high"] < _CLEAR_GAIN else "too few to tell"
+
+
+def _folds(data: Dataset) -> list[Fold]:
     """A small set is split several times over, which smooths its curve."""
     folds: list[Fold] = []
     for repeat in range(_MOST_SPLITS):
         if wanted := max(_ENOUGH_TESTED - repeat * len(data), 0):
-            folds += split(data, np.arange(len(data)), 5, seed + repeat, enough=wanted)
+            folds += split(data, np.arange(len(data)), 5, repeat, enough=wanted)
     return folds
 
 

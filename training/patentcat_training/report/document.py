@@ -9,21 +9,38 @@ from typing import Any
 from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
 from patentcat_training.data.dataset import Dataset
+from patentcat_training.evaluation.intervals import share
 from patentcat_training.fitting.term_table import TermTable
 from patentcat_training.report import sections
-from patentcat_training.report.outcomes import Outcomes, wilson
+from patentcat_training.report.acceptance import MARKS, accept_unread
+from patentcat_training.report.confusion import confusion
+from patentcat_training.report.outcomes import Outcomes
 from patentcat_training.report.page import Figure, ReportTable, is_report, write_page
+from patentcat_training.report.plot import Plot
 from patentcat_training.report.telling import telling_terms
 
 
-def training_report(path: Path, model: Model, held_out: Sequence[Predictions], data: Dataset) -> None:
+def training_report(
+    path: Path,
+    model: Model,
+    held_out: Sequence[Predictions],
+    data: Dataset,
+    namer: sections.Namer,
+    unscored: Sequence[Predictions] = (),
+) -> None:
+    """`unscored` are out-of-fold predictions for the other training patents, which serve to check their labels."""
     note = "What sets each class apart in the training patents, strongest first. Point at a term for its counts."
     lead = (
         f"Trained on {len(data):,} patents with the recipe {model.recipe['name']}. Each score comes from models that"
         f" had not seen the patents scored: {model.scores['method']}."
     )
-    telling = telling_terms(model, TermTable(data.patents), data.targets() > 0, note)
-    _write(path, "training report", lead, model, Outcomes(held_out, model.scores["classes"]), model.scores, telling)
+    found = Outcomes(held_out, model.scores["classes"])
+    advice = [
+        sections.more_labels(model.scores),
+        sections.suspects(Outcomes([*held_out, *unscored], found.classes) if unscored else found, namer),
+        telling_terms(model, TermTable(data.patents), data.targets() > 0, note),
+    ]
+    _write(path, f"{model.name}@{model.version}: training report", lead, found, model.scores, advice)
 
 
 def evaluation_path(folder: Path, model: Model, files: Sequence[Path]) -> Path:
@@ -37,47 +54,57 @@ def _subject(files: Sequence[Path]) -> str:
     return hashlib.sha256(b"\0".join(bytes(file.resolve()) for file in files)).hexdigest()[:16]
 
 
-def evaluation_report(path: Path, predictions: Predictions, scores: Mapping[str, Any], files: Sequence[Path]) -> None:
+def evaluation_report(
+    path: Path, predictions: Predictions, scores: Mapping[str, Any], files: Sequence[Path], namer: sections.Namer
+) -> None:
     source = ", ".join(file.resolve().name for file in files)
     note = "What sets apart the patents that the model put in each class, strongest first. Point at a term for counts."
     model, lead = predictions.model, f"Tested on the labelled patents in {source}."
-    telling = telling_terms(model, TermTable(predictions.patents), predictions.chosen, note)
-    _write(
-        path, "evaluation", lead, model, Outcomes([predictions], scores["classes"]), scores, telling, _subject(files)
-    )
+    found = Outcomes([predictions], scores["classes"])
+    advice = [
+        *([sections.more_labels(model.scores)] if "more_labels" in model.scores else []),
+        sections.suspects(found, namer),
+        telling_terms(model, TermTable(predictions.patents), predictions.chosen, note),
+    ]
+    _write(path, f"{model.name}@{model.version}: evaluation", lead, found, scores, advice, _subject(files))
 
 
 def _write(
     path: Path,
-    kind: str,
+    title: str,
     lead: str,
-    model: Model,
     found: Outcomes,
     scores: Mapping[str, Any],
-    telling: ReportTable,
+    advice: Sequence[ReportTable | Plot],
     subject: str = "",
 ) -> None:
-    total, right = len(found.patents), int((found.truth == found.chosen).all(axis=1).sum())
-    low, high = wilson(right, total)
-    first = Figure("Accuracy", f"{scores['accuracy']:.1%}", f"95% interval {low:.1%} to {high:.1%}")
-    if model.multi_label:
-        first = Figure("Micro-F1", f"{scores['micro_f1']:.1%}", f"all labels right for {scores['accuracy']:.0%}")
+    blocks = [
+        *([sections.in_export(scores["estimates"])] if "estimates" in scores else []),
+        *sections.per_class(found, scores),
+        *(accept_unread(found, mark) for mark in MARKS),
+        *confusion(found),
+        *advice,
+        sections.learners(found, scores),
+        sections.calibration(found, scores),
+    ]
+    top = {"summary": scores["summary"], "figures": _figures(found, scores), "warnings": scores.get("warnings", [])}
+    write_page(path, title, blocks, lead=lead, subject=subject, **top)
+
+
+def _figures(found: Outcomes, scores: Mapping[str, Any]) -> list[Figure]:
+    """Those of the random sample, where there is one."""
+    total, estimates = len(found.patents), scores.get("estimates")
+    accuracy = estimates["accuracy"] if estimates else share(int(found.right.sum()), total)
+    assert accuracy
+    name = ("All labels right" if found.multi_label else "Accuracy") + " in the export" * bool(estimates)
+    first = Figure(name, f"{accuracy['value']:.1%}", f"95% interval {accuracy['low']:.1%} to {accuracy['high']:.1%}")
+    if estimates:
+        sample = Figure("Random sample", f"{estimates['sample']:,}", "a larger one narrows the intervals")
+        return [first, sample, Figure("Labelled", f"{estimates['labelled']:,}", f"in {len(found.classes):,} classes")]
     abstained = f"; {scores['abstained']:,} got no label" if scores["abstained"] else ""
-    figures = [
+    return [
         first,
+        *[Figure("Micro-F1", f"{scores['micro_f1']:.1%}", "each label counts alike")] * found.multi_label,
         Figure("Macro-F1", f"{scores['macro_f1']:.1%}", "each class counts alike"),
-        Figure("Calibration error", f"{scores['calibration_error']:.3f}", "0 is best"),
         Figure("Patents scored", f"{total:,}", f"in {len(found.classes):,} classes{abstained}"),
     ]
-    blocks = [
-        sections.per_class(found, scores),
-        *sections.confusion(found),
-        *sections.accept_unread(found),
-        sections.calibration(found),
-        sections.more_labels(model.scores.get("learning_curve", []), len(model.classes)),
-        sections.learners(found, scores),
-        telling,
-        sections.suspects(found),
-    ]
-    title = f"{model.name}@{model.version}: {kind}"
-    write_page(path, title, blocks, lead=lead, figures=figures, warnings=scores.get("warnings", []), subject=subject)

@@ -7,28 +7,19 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from patentcat.categories import Categories
-from patentcat.kernels.arrays import Floats, Ints
+from patentcat.kernels.arrays import Bools, Ints
 from patentcat.model.predictions import Predictions
 
-_Z = 1.96
 _BINS = 10
 _LEAST_IN_BIN = 10
 
 
-def wilson(hits: Ints | int, tries: Ints | int) -> tuple[Floats, Floats]:
-    """Wilson's 95% interval for a share, which stays true for small counts and near 0 or 1."""
-    middle = hits + _Z**2 / 2
-    spread = _Z * np.sqrt(hits * (tries - hits) / np.maximum(tries, 1) + _Z**2 / 4)
-    return ((middle - spread) / (tries + _Z**2)).clip(0), ((middle + spread) / (tries + _Z**2)).clip(0, 1)
+class Suspect(NamedTuple):
+    """A label that the model disputes: the patent's row, the class in doubt, and how likely the label is wrong."""
 
-
-class Acceptance(NamedTuple):
-    """For each probability that occurs, from the highest down, what accepting all from there up would give."""
-
-    thresholds: Floats
-    patents: Ints
-    precision: Floats
-    lower_bound: Floats
+    row: int
+    column: int
+    doubt: float
 
 
 class Outcomes:
@@ -43,7 +34,12 @@ class Outcomes:
         self.chosen = np.pad(np.vstack([fold.chosen for fold in folds]), unknown)
         self.probabilities = np.pad(np.vstack([fold.probabilities for fold in folds]), unknown)
         self.answered = ~np.isnan(self.probabilities[:, 0])
-        self.hits = self.truth & self.chosen
+        self.hits, self.right = self.truth & self.chosen, (self.truth == self.chosen).all(axis=1)
+        self.confidence = np.concatenate([fold.confidence for fold in folds]).astype(np.float64).round(4)
+        """As a table of results has it."""
+
+    def names(self, row: Bools) -> list[str]:
+        return [self.classes[at] for at in np.flatnonzero(row)]
 
     def confusion(self) -> Ints:
         """[label, prediction], with a last row and column for none.
@@ -57,14 +53,12 @@ class Outcomes:
         return counts
 
     def calibration(self) -> list[tuple[float, float]]:
-        """Mean probability and share right, in bins: of the likeliest class, or with several labels of every class."""
-        said, right = self.probabilities[self.answered], self.truth[self.answered]
-        if not self.multi_label:
-            said, right = said.max(axis=1), right[np.arange(len(said)), said.argmax(axis=1)]
-        bins = (said.ravel() * _BINS).astype(int).clip(max=_BINS - 1)
+        """Mean confidence and share right, in bins."""
+        said, right = (column[~np.isnan(self.confidence)] for column in (self.confidence, self.right))
+        bins = (said * _BINS).astype(int).clip(max=_BINS - 1)
         points, gathered = [], np.zeros(3)
         # A thin bin is joined to the next, since a few patents would put its point anywhere.
-        for sums in np.column_stack([np.bincount(bins, w, _BINS) for w in (None, said.ravel(), right.ravel())]):
+        for sums in np.column_stack([np.bincount(bins, w, _BINS) for w in (None, said, right)]):
             gathered += sums
             if gathered[0] >= _LEAST_IN_BIN:
                 points.append(gathered)
@@ -73,28 +67,22 @@ class Outcomes:
             points.append(gathered + (points.pop() if points else 0))
         return [(confidence / count, correct / count) for count, confidence, correct in points]
 
-    def acceptance(self) -> Acceptance:
-        """A patent with several labels is as sure as the least sure of them."""
-        rows = np.flatnonzero(self.chosen.any(axis=1))
-        # Rounded down as the report prints them, so that a printed threshold gives the printed count.
-        sure = np.floor(np.where(self.chosen, self.probabilities, 1).min(axis=1)[rows] * 1000) / 1000
-        levels, places = np.unique(-sure, return_inverse=True)
-        patents, hits, given = (
-            np.bincount(places, weights).cumsum().astype(np.int64)
-            for weights in (None, self.hits[rows].sum(axis=1), self.chosen[rows].sum(axis=1))
-        )
-        return Acceptance(-levels, patents, hits / given, wilson(hits, given)[0])
-
-    def suspects(self, most: int) -> list[tuple[int, float]]:
-        """The patents whose labels the model disputes, with how sure it is that they are wrong, surest first."""
+    def suspects(self, most: int) -> list[Suspect]:
+        """The labels that the model disputes, the likeliest to be wrong first."""
         disputed = self.truth != self.chosen
         if self.multi_label:
-            doubt = (np.abs(self.truth - self.probabilities) * disputed).max(axis=1)
+            # A model that never finds a class is sure that no patent has it. Its word on a class counts for as
+            # much as its recall there, or for a label that it would add, its precision.
+            hits = self.hits.sum(axis=0) + 1
+            trust = np.where(self.truth, hits / (self.truth.sum(axis=0) + 2), hits / (self.chosen.sum(axis=0) + 2))
+            doubts = np.abs(self.truth - self.probabilities) * trust * disputed
         else:
-            doubt = (self.probabilities * self.chosen).sum(axis=1)
+            doubts = self.probabilities * self.chosen * disputed
+        doubt = doubts.max(axis=1)
         learnable = ~self.truth[:, len(self.folds[0].model.classes) :].any(axis=1)
-        rows = np.flatnonzero(disputed.any(axis=1) & self.answered & learnable & (doubt > 0.5))
-        return [(int(row), float(doubt[row])) for row in rows[np.argsort(-doubt[rows], kind="stable")[:most]]]
+        rows = np.flatnonzero(self.answered & learnable & (doubt > 0.5))
+        rows = rows[np.argsort(-doubt[rows], kind="stable")[:most]]
+        return [Suspect(int(row), int(doubts[row].argmax()), float(doubt[row])) for row in rows]
 
     def ensemble_score(self, learner: str) -> float:
         """The ensemble's micro-F1 on just the patents that this learner answered."""

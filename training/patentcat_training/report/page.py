@@ -13,7 +13,9 @@ from patentcat.files.writers import whole_file
 from patentcat_training.report.plot import Plot
 
 _FOLDER = Path(__file__).parent
-_NUMBER = re.compile(r"[-+−]?[\d.,]+%?(?: ?± ?[\d.]+%?)?|[-–]?")
+_NUMBER = re.compile(r"[-+−]?[\d.,]+%?(?:(?: ?± ?| to | of )[\d.,]+%?)?|[-–]?")
+MOST_ROWS = 40
+"""A table of more classes than this is folded away."""
 
 
 class Figure(NamedTuple):
@@ -58,6 +60,8 @@ class ReportTable:
     note: str = ""
     wide: bool = True
     """False lets two blocks stand side by side."""
+    folded: bool = False
+    """Shut until it is clicked, and so not printed."""
 
     @property
     def styles(self) -> list[str]:
@@ -66,7 +70,7 @@ class ReportTable:
 
 
 def _style(column: Sequence[Cell]) -> str:
-    if isinstance(column[0], Heat):
+    if any(isinstance(cell, Heat) for cell in column):
         return "shaded"
     if any(isinstance(cell, Share) for cell in column):
         return "bars"
@@ -79,6 +83,7 @@ def write_page(
     blocks: Sequence[ReportTable | Plot],
     *,
     lead: str = "",
+    summary: Sequence[str] = (),
     figures: Sequence[Figure] = (),
     warnings: Sequence[str] = (),
     subject: str = "",
@@ -86,7 +91,7 @@ def write_page(
     """`subject` is a key for what the page is about, which `is_report` can look for."""
     pages = Environment(loader=FileSystemLoader(_FOLDER), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     page = pages.get_template("page.html").render(
-        title=title, lead=lead, figures=figures, warnings=warnings, blocks=blocks, subject=subject
+        title=title, lead=lead, summary=summary, figures=figures, warnings=warnings, blocks=blocks, subject=subject
     )
     with whole_file(path) as stream:
         stream.write(page.encode(errors="replace"))

@@ -9,7 +9,7 @@ from patentcat.kernels.arrays import Bools, Floats
 from patentcat.model.model import Model
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
 from patentcat_training.fitting.term_table import TermTable
-from patentcat_training.report.page import Cell, Chips, ReportTable
+from patentcat_training.report.page import MOST_ROWS, Cell, Chips, ReportTable
 
 _MOST_WORDS, _MOST_CODES = 10, 5
 _LEAST_EVIDENCE = 3.3
@@ -29,7 +29,7 @@ def telling_terms(model: Model, terms: TermTable, members: Bools, note: str) -> 
         symbols, title = terms.symbols, model.trees.scheme.title
         columns.append(list(_chips(terms.codes, members, _MOST_CODES, lambda at: (symbols[at], title(symbols[at])))))
     rows = [[column[at] for column in columns] for at in np.argsort(-members.sum(axis=0), kind="stable")]
-    return ReportTable(f"Telling {' and '.join(header[1:]).lower()}", header, rows, note)
+    return ReportTable(f"Telling {' and '.join(header[1:]).lower()}", header, rows, note, folded=len(rows) > MOST_ROWS)
 
 
 def _chips(

@@ -1,0 +1,55 @@
+"""All that training says of a model: its scores, the estimates for the export, and the summary."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from patentcat.model.model import Model
+from patentcat.model.predictions import Predictions
+from patentcat.patent import Patent
+from patentcat.picks import RANDOM
+from patentcat_training.cross_validation import CrossValidated
+from patentcat_training.data.dataset import Dataset
+from patentcat_training.data.sample import random_sample
+from patentcat_training.evaluation.estimates import estimate, sample_record
+from patentcat_training.evaluation.scores import score
+from patentcat_training.report.curve import learning_curve
+from patentcat_training.report.outcomes import Outcomes
+from patentcat_training.report.summary import next_step, summary
+
+_CHUNK = 4096
+
+
+def assess(tested: CrossValidated, *, with_curve: bool = False) -> dict[str, Any]:
+    """A model's `scores`."""
+    data = tested.fitted.data
+    scores: dict[str, Any] = {"method": tested.method, **score(tested.held_out)}
+    for name, size in data.class_sizes().items():
+        scores["classes"][name]["labelled"] = size
+    picked = sum(bool(patent.picked and patent.picked.how != RANDOM) for patent in data.patents)
+    scores["basis"] = (
+        f"Of the labelled patents, {picked:,} were picked to teach the model, so scores on them are not those on"
+        " your export, and may fall as the model gets better."
+        if picked
+        else "These scores hold for an export only if it is like those patents, in its mix of classes too."
+    )
+    scores |= _from_sample(tested.fitted.model(), tested.held_out, data)
+    scores |= learning_curve(data) if with_curve else {}
+    found = Outcomes(tested.held_out, scores["classes"])
+    return scores | {"summary": [*summary(found, scores, picked=bool(picked)), next_step(found, scores)]}
+
+
+def _from_sample(model: Model, held_out: Sequence[Predictions], data: Dataset) -> dict[str, Any]:
+    """The sample is judged by its out-of-fold predictions, since the model itself has learnt its labels."""
+    patents = [patent for fold in held_out for patent in fold.patents]
+    if not (rows := random_sample(patents)):
+        return {}
+    said, wanted = [labels for fold in held_out for labels in fold.labels], data.categories.to_predict
+    sample = [(wanted(patents[row].labels), said[row]) for row in rows]
+    estimates = estimate(sample, _labels(model, data.pool), (wanted(patent.labels) for patent in data.patents))
+    drawn = [patents[row] for row in rows]
+    export = max(patent.picked.among for patent in drawn if patent.picked) or None
+    return {"estimates": estimates, "sample": sample_record(sample, drawn, export)}
+
+
+def _labels(model: Model, pool: Sequence[Patent]) -> list[list[str]]:
+    return [labels for at in range(0, len(pool), _CHUNK) for labels in model.predict(pool[at : at + _CHUNK]).labels]

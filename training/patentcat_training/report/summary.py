@@ -1,0 +1,81 @@
+"""The plain sentences that open a report: how good the model is, where it is weak, and what to do next."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from patentcat_training.evaluation.intervals import in_words, share
+from patentcat_training.evaluation.scores import class_size, weakest
+from patentcat_training.report.acceptance import MARKS, overall
+from patentcat_training.report.outcomes import Outcomes
+
+_ENOUGH_IN_CLASS, _MOST_NAMED = 20, 3
+
+
+def summary(found: Outcomes, scores: Mapping[str, Any], *, picked: bool = False) -> list[str]:
+    """With `picked`, the patents were chosen to teach the model, and their scores say little of the export."""
+    return [_how_good(found, scores), _weakness(found, scores, picked), _reading(found, picked)]
+
+
+def _how_good(found: Outcomes, scores: Mapping[str, Any]) -> str:
+    gets = "gets every label right on" if found.multi_label else "is right on"
+    if estimates := scores.get("estimates"):
+        return (
+            f"Going by a random sample of {estimates['sample']:,} patents, the model {gets} about"
+            f" {in_words(estimates['accuracy'])} of your export."
+        )
+    accuracy = share(int(found.right.sum()), len(found.patents))
+    assert accuracy
+    sentence = f"The model {gets} {in_words(accuracy)} of {len(found.patents):,} labelled patents"
+    sizes = found.truth.sum(axis=0)
+    if found.multi_label:
+        sentence += f", and finds {found.hits.sum() / max(sizes.sum(), 1):.0%} of the labels"
+    elif (sizes > 0).sum() > 1 and found.right.sum() <= sizes.max():
+        sentence += f", which is no better than calling them all “{found.classes[sizes.argmax()]}”"
+    return f"{sentence}. {scores['basis']}"
+
+
+def _weakness(found: Outcomes, scores: Mapping[str, Any], picked: bool) -> str:
+    name = next((name for name in weakest(scores) if scores["classes"][name]["f1"] < 1), None)
+    if name is None:
+        return "It makes no mistake on any class here."
+    at = found.classes.index(name)
+    size, hits, said = (int(table[:, at].sum()) for table in (found.truth, found.hits, found.chosen))
+    where = "Among the labelled patents, which are harder than most, it" if picked else "It"
+    sentence = f"{where} is weakest on “{name}”: it finds {hits:,} of {size:,}"
+    sentence += f", and wrongly adds {said - hits:,}" * (said > hits)
+    instead = (found.chosen & ~found.truth)[found.truth[:, at] & ~found.chosen[:, at]].sum(axis=0)
+    if len(found.classes) > 2 and instead.max() > 1:
+        sentence += f"; {instead.max():,} of those missed go to “{found.classes[int(np.argmax(instead))]}”"
+    return f"{sentence}."
+
+
+def _reading(found: Outcomes, picked: bool) -> str:
+    if not (safe := overall(found, MARKS[0])):
+        return f"No probability is yet shown to be {MARKS[0]:.0%} right over all classes, so check what it says."
+    part = "" if picked else f", which covers {safe.accepted / len(found.patents):.0%} of these patents"
+    return (
+        f"For {MARKS[0]:.0%} right, take its word from a probability of {safe.threshold:.3f} up{part}"
+        + ", and read the rest." * (safe.accepted < len(found.patents))
+    ).removesuffix(".") + "."
+
+
+def next_step(found: Outcomes, scores: Mapping[str, Any]) -> str:
+    """For a model in training."""
+    sizes = {name: class_size(row) for name, row in scores["classes"].items()}
+    thin = sorted((name for name in sizes if sizes[name] < _ENOUGH_IN_CLASS), key=sizes.__getitem__)
+    if thin:
+        names = ", ".join(f"“{name}” ({sizes[name]})" for name in thin[:_MOST_NAMED])
+        more = f" and {len(thin) - _MOST_NAMED:,} more classes" * (len(thin) > _MOST_NAMED)
+        return f"Next, label more patents, above all of {names}{more}, until each has {_ENOUGH_IN_CLASS}."
+    verdict, doubtful = scores.get("more_labels"), bool(found.suspects(1))
+    check = "check the labels that the report lists as likely to be wrong"
+    if verdict == "yes":
+        return "Next, label more patents: the model is still gaining from them."
+    if verdict in ("a little", "hardly"):
+        gain = "only a little" if verdict == "a little" else "hardly at all"
+        return f"Next, {check if doubtful else 'sort your export'}: more labels like these would help {gain}."
+    if verdict:
+        return "Next, label another round: there are too few labels to tell whether more would help."
+    return "Next, sort your export, or label more patents if this is not good enough."
