@@ -20,21 +20,23 @@ def run(args: argparse.Namespace) -> None:
     from patentcat_cli.score_tables import print_scores
     from patentcat_training.data.reading import Labelled
     from patentcat_training.evaluation.evaluate import evaluate
+    from patentcat_training.report.assessment import with_summary
     from patentcat_training.report.document import evaluation_path, evaluation_report
     from patentcat_training.report.saving import check_report, save_report
 
     if args.report:
         check_report(args.report)
     model = load_model(args)
-    patents = Labelled(args.files, args.labels, chosen_columns(args), note).patents(model.target)
-    predictions, scores = evaluate(model, patents)
+    source = Labelled(args.files, args.labels, chosen_columns(args), note)
+    predictions, scores = evaluate(model, source.patents(model.target))
+    scores = with_summary([predictions], scores)
     for warning in scores["warnings"]:
         note(f"Warning: {warning}")
     if args.json:
         print(json.dumps(scores, indent=2))
     else:
-        print_scores(scores, model.multi_label)
+        print_scores(scores, model.multi_label, details=args.details)
     if not args.no_report:
         files = [*args.files, *filter(None, [args.labels])]
         default = evaluation_path(open_store(args).root, model, files)
-        save_report(args.report, default, lambda path: evaluation_report(path, predictions, scores, files), note)
+        save_report(args.report, default, lambda path: evaluation_report(path, predictions, scores, files, source), note)

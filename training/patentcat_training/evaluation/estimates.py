@@ -13,7 +13,7 @@ from patentcat_training.evaluation.intervals import Interval, bounds, share
 Names = Sequence[str]
 Sample = Sequence[tuple[Names, Names]]
 """For each patent drawn at random: a person's labels, and those of a model that was fitted without it."""
-_MOST_KEYS, _LEAST_PRESENT, _MOST_GROWTH = 32, 0.9, 1.1
+_MOST_KEYS, _LEAST_PRESENT = 32, 0.9
 
 
 class ClassEstimates(TypedDict):
@@ -126,11 +126,16 @@ def sample_record(sample: Sample, patents: Sequence[Patent], export: int | None)
 def sample_for(model: Model, patents: Sequence[Patent]) -> Sample:
     """The model's random sample, if it was drawn from these patents. It says nothing of another export."""
     record = model.scores.get("sample")
-    if not record or len(patents) > _MOST_GROWTH * (record["export"] or math.inf):
+    if not record or not is_same_size(len(patents), record["export"]):
         return []
     if len(set(record["keys"]).intersection(map(_key, patents))) < _LEAST_PRESENT * len(record["keys"]):
         return []
     return [(wanted, got) for wanted, got, times in record["outcomes"] for _ in range(times)]
+
+
+def is_same_size(patents: int, export: int | None) -> bool:
+    """Whether so many patents can be the export that a sample was drawn from, give or take a few."""
+    return export is None or _LEAST_PRESENT * export <= patents <= export / _LEAST_PRESENT
 
 
 def _key(patent: Patent) -> int:

@@ -10,7 +10,7 @@ from patentcat.picks import RANDOM
 from patentcat_training.cross_validation import CrossValidated
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.data.sample import random_sample
-from patentcat_training.evaluation.estimates import estimate, sample_record
+from patentcat_training.evaluation.estimates import estimate, is_same_size, sample_record
 from patentcat_training.evaluation.scores import score
 from patentcat_training.report.curve import learning_curve
 from patentcat_training.report.outcomes import Outcomes
@@ -25,17 +25,24 @@ def assess(tested: CrossValidated, *, with_curve: bool = False) -> dict[str, Any
     scores: dict[str, Any] = {"method": tested.method, **score(tested.held_out)}
     for name, size in data.class_sizes().items():
         scores["classes"][name]["labelled"] = size
-    picked = sum(bool(patent.picked and patent.picked.how != RANDOM) for patent in data.patents)
-    scores["basis"] = (
+    scores |= _from_sample(tested.fitted.model(), tested.held_out, data)
+    scores |= learning_curve(data) if with_curve else {}
+    return with_summary(tested.held_out, scores, training=True)
+
+
+def with_summary(folds: Sequence[Predictions], scores: dict[str, Any], *, training: bool = False) -> dict[str, Any]:
+    """The scores with their `basis`, which says what they are of, and the sentences of their `summary`."""
+    found = Outcomes(folds, scores["classes"])
+    picked = sum(bool(patent.picked and patent.picked.how != RANDOM) for patent in found.patents)
+    basis = (
         f"Of the labelled patents, {picked:,} were picked to teach the model, so scores on them are not those on"
         " your export, and may fall as the model gets better."
         if picked
-        else "These scores hold for an export only if it is like those patents, in its mix of classes too."
+        else "The scores hold for an export that is like the labelled patents, with the same mix of classes."
     )
-    scores |= _from_sample(tested.fitted.model(), tested.held_out, data)
-    scores |= learning_curve(data) if with_curve else {}
-    found = Outcomes(tested.held_out, scores["classes"])
-    return scores | {"summary": [*summary(found, scores, picked=bool(picked)), next_step(found, scores)]}
+    scores = scores | {"basis": basis}
+    sentences = summary(found, scores, picked=bool(picked))
+    return scores | {"summary": [*sentences, next_step(found, scores)] if training else sentences}
 
 
 def _from_sample(model: Model, held_out: Sequence[Predictions], data: Dataset) -> dict[str, Any]:
@@ -45,9 +52,11 @@ def _from_sample(model: Model, held_out: Sequence[Predictions], data: Dataset) -
         return {}
     said, wanted = [labels for fold in held_out for labels in fold.labels], data.categories.to_predict
     sample = [(wanted(patents[row].labels), said[row]) for row in rows]
-    estimates = estimate(sample, _labels(model, data.pool), (wanted(patent.labels) for patent in data.patents))
     drawn = [patents[row] for row in rows]
     export = max(patent.picked.among for patent in drawn if patent.picked) or None
+    # The unlabelled patents may be a sheet's empty rows, or a further export, of which the sample says nothing.
+    pool = data.pool if is_same_size(len(data.pool) + len(data), export) else ()
+    estimates = estimate(sample, _labels(model, pool), (wanted(patent.labels) for patent in data.patents))
     return {"estimates": estimates, "sample": sample_record(sample, drawn, export)}
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
 from patentcat_training.data.dataset import Dataset
+from patentcat_training.data.reading import Labelled
 from patentcat_training.evaluation.intervals import share
 from patentcat_training.fitting.term_table import TermTable
 from patentcat_training.report import sections
@@ -25,7 +26,7 @@ def training_report(
     model: Model,
     held_out: Sequence[Predictions],
     data: Dataset,
-    namer: sections.Namer,
+    source: Labelled,
     unscored: Sequence[Predictions] = (),
 ) -> None:
     """`unscored` are out-of-fold predictions for the other training patents, which serve to check their labels."""
@@ -37,7 +38,7 @@ def training_report(
     found = Outcomes(held_out, model.scores["classes"])
     advice = [
         sections.more_labels(model.scores),
-        sections.suspects(Outcomes([*held_out, *unscored], found.classes) if unscored else found, namer),
+        sections.suspects(Outcomes([*held_out, *unscored], found.classes) if unscored else found, source),
         telling_terms(model, TermTable(data.patents), data.targets() > 0, note),
     ]
     _write(path, f"{model.name}@{model.version}: training report", lead, found, model.scores, advice)
@@ -55,15 +56,15 @@ def _subject(files: Sequence[Path]) -> str:
 
 
 def evaluation_report(
-    path: Path, predictions: Predictions, scores: Mapping[str, Any], files: Sequence[Path], namer: sections.Namer
+    path: Path, predictions: Predictions, scores: Mapping[str, Any], files: Sequence[Path], source: Labelled
 ) -> None:
-    source = ", ".join(file.resolve().name for file in files)
+    names = ", ".join(file.resolve().name for file in files)
     note = "What sets apart the patents that the model put in each class, strongest first. Point at a term for counts."
-    model, lead = predictions.model, f"Tested on the labelled patents in {source}."
+    model, lead = predictions.model, f"Tested on the labelled patents in {names}."
     found = Outcomes([predictions], scores["classes"])
     advice = [
         *([sections.more_labels(model.scores)] if "more_labels" in model.scores else []),
-        sections.suspects(found, namer),
+        sections.suspects(found, source),
         telling_terms(model, TermTable(predictions.patents), predictions.chosen, note),
     ]
     _write(path, f"{model.name}@{model.version}: evaluation", lead, found, scores, advice, _subject(files))

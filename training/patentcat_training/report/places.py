@@ -1,17 +1,21 @@
 """Where a patent without an id stands, so that a person can find it."""
 
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 
 from patentcat.files.reader import Reader
 from patentcat.model.views.base import with_abstract
 from patentcat.patent import Patent
+from patentcat_training.data.reading import Labelled
 
 
-def places(patents: Sequence[Patent], reader: Reader | None) -> list[str]:
+def places(source: Labelled, patents: Sequence[Patent]) -> list[str]:
     """Each patent's id, or else its file and row. The files are read again only for the latter."""
     found = {_key(patent): "" for patent in patents if not patent.id}
-    for export in reader.exports if reader and found else ():
+    files = source.source if isinstance(source.source, list | tuple) else [source.source]
+    paths = [Path(file) for file in files if isinstance(file, str | PathLike)] if found else []
+    for export in Reader(paths, labels=source.labels, columns=source.columns).exports if paths else ():
         done = 0
         for batch in export.batches():
             for row, owner in enumerate(batch.owners, done + 1):

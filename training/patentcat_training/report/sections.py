@@ -1,20 +1,19 @@
 """A report's tables and plots, one function each."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from patentcat.files.labels.label_names import NO_CATEGORY
-from patentcat.patent import Patent
+from patentcat_training.data.reading import Labelled
 from patentcat_training.evaluation.estimates import Estimates
 from patentcat_training.evaluation.intervals import Interval, share
 from patentcat_training.evaluation.scores import class_size, weakest
 from patentcat_training.report.curve import MOST_CLASSES
 from patentcat_training.report.outcomes import Outcomes
 from patentcat_training.report.page import MOST_ROWS, Cell, ReportTable, Share
+from patentcat_training.report.places import places
 from patentcat_training.report.plot import Plot
 
-Namer = Callable[[Sequence[Patent]], list[str]]
-"""Gives each patent's id, or else its file and row."""
 _MOST_WEAK, _MOST_SUSPECTS = 25, 40
 _MEASURES = (
     "Precision: of the patents put in a class, the share that belong there. Recall: of those that belong, the share"
@@ -106,10 +105,11 @@ def learners(found: Outcomes, scores: Mapping[str, Any]) -> ReportTable:
     return ReportTable("Each learner beside the ensemble", header, rows, note, wide=False)
 
 
-def suspects(found: Outcomes, name: Namer) -> ReportTable:
+def suspects(found: Outcomes, source: Labelled) -> ReportTable:
     doubtful = found.suspects(_MOST_SUSPECTS)
     rows: list[list[Cell]] = []
-    for (row, column, doubt), place in zip(doubtful, name([found.patents[s.row] for s in doubtful]), strict=True):
+    named = places(source, [found.patents[suspect.row] for suspect in doubtful])
+    for (row, column, doubt), place in zip(doubtful, named, strict=True):
         patent, said = found.patents[row], found.classes[column]
         title = (patent.title or patent.abstract or "; ".join(patent.cpc or patent.ipc))[:160]
         if found.multi_label:
