@@ -15,6 +15,7 @@ COMMANDS = {
     "train": "Train a model on labelled patents.",
     "classify": "Classify the patents in one or more files.",
     "evaluate": "Score a model on labelled patents.",
+    "compare": "Show which patents moved between two models, and which is better.",
     "inspect": "Show what is read from a file.",
     "models": "List, pin, export or import models, or choose the default.",
     "suggest": "Pick the patents to label next.",

@@ -93,7 +93,7 @@ def _list(store: "Store", args: argparse.Namespace) -> None:
     names, default = [_known(store, args.model.partition("@")[0])] if args.model else store.names(), None
     with suppress(PatentcatError):
         default = store.resolve(None)
-    header, rows = ["model", "", "recipe", "classes", "patents", "micro-F1"], []
+    header, rows = ["model", "", "recipe", "classes", "patents"], []
     for name in names:
         try:
             pinned = store.pinned(name)
@@ -107,11 +107,14 @@ def _list(store: "Store", args: argparse.Namespace) -> None:
                 model = store.load(name, version)
             except BundleError as error:
                 note(str(error))
-                rows.append([*row, "cannot be opened", "", "", ""])
+                rows.append([*row, "cannot be opened", "", ""])
             else:
-                figures = f"{len(model.classes):,}", f"{model.data['patents']:,}", f"{model.scores['micro_f1']:.1%}"
+                figures = f"{len(model.classes):,}", f"{model.data['patents']:,}"
                 rows.append([*row, model.recipe["name"], *figures])
     show_table(header, rows, numbers=header[3:])
+    # Each model's stored scores are on other patents, so they would mislead side by side.
+    if len(rows) > 1:
+        note("To see which of two models is better, run: patentcat compare NAME@1 NAME@2 FILE")
 
 
 _ACTIONS = {"list": _list, "default": _default, "pin": _pin, "unpin": _unpin, "export": _export, "import": _import}

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from patentcat_training.data.categories import Category
     from patentcat_training.estimator import PatentClassifier
+    from patentcat_training.evaluation.comparison import compare
     from patentcat_training.workflow import train
 
-__all__ = ["Category", "PatentClassifier", "train"]
-_HOMES = {"Category": "data.categories", "PatentClassifier": "estimator", "train": "workflow"}
+__all__ = ["Category", "PatentClassifier", "compare", "train"]
+_HOMES = {"Category": "data.categories", "PatentClassifier": "estimator", "train": "workflow", "compare": "evaluation.comparison"}
 
 
 def __getattr__(name: str) -> Any:

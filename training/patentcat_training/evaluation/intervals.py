@@ -29,5 +29,6 @@ def share(hits: int, tries: int, unseen: float = np.inf) -> Interval | None:
     return {"value": hits / tries, "low": float(low), "high": float(high)} if tries else None
 
 
-def in_words(interval: Interval) -> str:
-    return f"{interval['value']:.0%} (95% interval {interval['low']:.0%} to {interval['high']:.0%})"
+def in_words(interval: Interval, decimals: int = 0) -> str:
+    value, low, high = (f"{part:.{decimals}%}" for part in (interval["value"], interval["low"], interval["high"]))
+    return f"{value} (95% interval {low} to {high})"

@@ -56,6 +56,8 @@ class _Said(NamedTuple):
     """[patent, class], NaN for an abstention."""
     members: dict[str, Floats]
     rare: Bools
+    confidence: Floats
+    chosen: Bools
     """[patent]: whether it is in a class that a partition by frequency took as rare."""
 
 
@@ -128,10 +130,12 @@ def _hold_out(data: Dataset, fold: Fold, recipe: Recipe, scheme: Scheme, seed: i
     try:
         said = predict_fold(train, held.patents, recipe, scheme, seed)
     except NothingToLearnError:
-        return _Said(np.full((len(held), len(data.classes)), np.nan), {}, in_rare)
+        nothing = np.full((len(held), len(data.classes)), np.nan)
+        return _Said(nothing, {}, in_rare, nothing[:, 0], nothing > 0)
     assert said.breakdown is not None
     members = np.where(said.known[:, :, None], said.breakdown, np.nan)
-    return _Said(said.probabilities, dict(zip(said.model.ensemble.members, members, strict=True)), in_rare)
+    by_name = dict(zip(said.model.ensemble.members, members, strict=True))
+    return _Said(said.probabilities, by_name, in_rare, said.confidence, said.chosen)
 
 
 def _outcome(folds: Sequence[_Said], targets: Floats, categories: Categories) -> Outcome:
@@ -144,6 +148,6 @@ def _outcome(folds: Sequence[_Said], targets: Floats, categories: Categories) ->
         for name in {name: None for fold in folds for name in fold.members}
     }
     by_frequency = {name: score(said, rare == name.endswith("-rare")) for name, said in members.items() if rare.any()}
-    answered = ~np.isnan(fused[:, 0])
-    error = calibration_error(fused[answered], targets[answered] > 0, categories)
+    right = (np.vstack([fold.chosen for fold in folds]) == (targets > 0)).all(axis=1)
+    error = calibration_error(np.concatenate([fold.confidence for fold in folds]), right)
     return Outcome(score(fused), {name: score(said) for name, said in members.items()}, by_frequency, error)
