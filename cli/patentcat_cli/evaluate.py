@@ -39,4 +39,6 @@ def run(args: argparse.Namespace) -> None:
     if not args.no_report:
         files = [*args.files, *filter(None, [args.labels])]
         default = evaluation_path(open_store(args).root, model, files)
-        save_report(args.report, default, lambda path: evaluation_report(path, predictions, scores, files, source), note)
+        save_report(
+            args.report, default, lambda path: evaluation_report(path, predictions, scores, files, source), note
+        )

@@ -6,7 +6,7 @@ from typing import Any
 from patentcat_cli.display import printable, show_table
 from patentcat_training.evaluation.estimates import Estimates
 from patentcat_training.evaluation.intervals import Interval
-from patentcat_training.evaluation.scores import class_table, headline, weakest
+from patentcat_training.evaluation.scores import NO_SCORES, class_table, headline, weakest
 
 _MOST_CLASSES, _MOST_WEAK = 40, 20
 _RANKED_FROM = 10
@@ -15,6 +15,9 @@ _RANKED_FROM = 10
 
 def print_scores(scores: dict[str, Any], multi_label: bool, *, details: bool = False) -> None:
     """Where there is a random sample, its estimates take the place of the scores on the labelled patents."""
+    if not scores:
+        print(NO_SCORES)
+        return
     if details or "estimates" not in scores:
         _print_classes(scores)
         if len(scores["classes"]) >= _RANKED_FROM and "at_k" in scores:

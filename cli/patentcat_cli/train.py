@@ -12,6 +12,9 @@ from patentcat_cli.reporting import add_report_options
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser, labelled=True)
     parser.add_argument("--name", required=True, help="the model's name; an existing one gets a new version")
+    parser.add_argument(
+        "--categories", type=Path, metavar="FILE", help="a table of your categories; with it, no patent needs a label"
+    )
     add_models_option(parser)
     parser.add_argument(
         "--recipe",
@@ -39,6 +42,7 @@ def run(args: argparse.Namespace) -> None:
             args.name,
             args.models,
             args.recipe,
+            categories=args.categories,
             labels=args.labels,
             columns=chosen_columns(args),
             target=args.target,
@@ -51,8 +55,9 @@ def run(args: argparse.Namespace) -> None:
             progress=lambda _, total: step(total),
         )
     store = open_store(args)
-    print(f"Cross-validated, with the fitting of the fusion: {model.scores['method']}.")
-    print_scores(model.scores, model.multi_label)
+    if model.scores and args.details:
+        print(f"Cross-validated, with the fitting of the fusion: {model.scores['method']}.")
+    print_scores(model.scores, model.multi_label, details=args.details)
     print(f"Saved {model.name}@{model.version} in {store.folder(model.name, model.version)}")
     try:
         if pinned := store.pinned(model.name):

@@ -10,7 +10,12 @@ if TYPE_CHECKING:
     from patentcat_training.workflow import train
 
 __all__ = ["Category", "PatentClassifier", "compare", "train"]
-_HOMES = {"Category": "data.categories", "PatentClassifier": "estimator", "train": "workflow", "compare": "evaluation.comparison"}
+_HOMES = {
+    "Category": "data.categories",
+    "PatentClassifier": "estimator",
+    "train": "workflow",
+    "compare": "evaluation.comparison",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -15,6 +15,7 @@ from patentcat.system.cores import cores
 from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.data.folds import Fold, split
+from patentcat_training.data.sample import random_sample
 from patentcat_training.fit import Fitted, NothingToLearnError, fit_recipe
 from patentcat_training.fitting.context import CACHED
 from patentcat_training.fitting.heads.subsets import quiet_solvers
@@ -34,6 +35,7 @@ class CrossValidated:
     fitted: Fitted
     held_out: list[Predictions]
     """For each fold, the predictions of a model that was fitted from scratch without it. None for a first sort."""
+    folds: Sequence[Fold] = ()
 
     @property
     def method(self) -> str:
@@ -53,7 +55,9 @@ def cross_validate(
             fitted = fit_recipe(data, recipe, scheme, seed)
         progress(1, 1)
         return CrossValidated(fitted, [])
-    folds = split(data, np.arange(len(data)), FOLDS, seed, enough=_ENOUGH_TESTED)
+    # Every patent of a random sample needs its out-of-fold prediction.
+    enough = np.inf if random_sample(data.patents) else _ENOUGH_TESTED
+    folds = split(data, np.arange(len(data)), FOLDS, seed, enough=enough)
     done, steps = count(1), (len(folds) + 1) * (len(recipe.leaves()) + 1)
 
     def hold_out(fold: Fold) -> Predictions | None:
@@ -66,8 +70,7 @@ def cross_validate(
         progress(next(done), steps)
 
     # Threads work on whole folds; a threaded BLAS would oversubscribe the cores.
-    at_once = cores() if len(data.classes) < _MANY_CLASSES else 1
-    with threadpool_limits(1), quiet_solvers(), ThreadPoolExecutor(at_once) as threads:
+    with threadpool_limits(1), quiet_solvers(), _threads(data) as threads:
         final, tested = threads.submit(fit_recipe, data, recipe, scheme, seed, tick), threads.map(hold_out, folds)
         try:
             fitted, held_out = final.result(), [fold for fold in tested if fold]
@@ -75,7 +78,31 @@ def cross_validate(
             threads.shutdown(cancel_futures=True)
     if not held_out:
         raise InputError("There are too few distinct patents to test a model on. Label at least five a category.")
-    return CrossValidated(fitted, held_out)
+    return CrossValidated(fitted, held_out, folds)
+
+
+def predict_unscored(tested: CrossValidated) -> list[Predictions]:
+    """Out-of-fold predictions for the patents of the folds that were skipped, so that every label can be checked.
+
+    They come from the recipe `fast`, fitted twice, and count towards no score.
+    """
+    data, seed = tested.fitted.data, tested.fitted.seed
+    rows = np.arange(len(data))
+    halves = split(data, np.setdiff1d(rows, np.concatenate([f.held for f in tested.folds])), 2, seed, enough=np.inf)
+
+    def hold_out(fold: Fold) -> Predictions | None:
+        train, held = data.take(np.setdiff1d(rows, fold.held)), data.take(fold.held).patents
+        try:
+            return predict_fold(train, held, Recipe.read("fast"), seed=seed)
+        except NothingToLearnError:
+            return None
+
+    with threadpool_limits(1), quiet_solvers(), _threads(data) as threads:
+        return [fold for fold in threads.map(hold_out, halves) if fold]
+
+
+def _threads(data: Dataset) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(cores() if len(data.classes) < _MANY_CLASSES else 1)
 
 
 def predict_fold(

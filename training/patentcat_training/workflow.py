@@ -13,11 +13,10 @@ from patentcat_training.cross_validation import cross_validate
 from patentcat_training.data.categories import CategorySource, read_categories
 from patentcat_training.data.reading import Labelled, Source
 from patentcat_training.data.scheme_install import chosen_scheme
-from patentcat_training.evaluation.scores import score
 from patentcat_training.fitting.descriptions.meanings import unclear
 from patentcat_training.recipes.recipe import Recipe
+from patentcat_training.report.assessment import assess
 from patentcat_training.report.card import write_card
-from patentcat_training.report.curve import learning_curve
 from patentcat_training.report.document import training_report
 from patentcat_training.report.saving import check_report, save_report
 
@@ -60,7 +59,8 @@ def train(
     plan, known = Recipe.read(Path(recipe) if not isinstance(recipe, str) else recipe), chosen_scheme(scheme)
     plan = plan.with_encoder(encoder) if encoder else plan
     described = [] if categories is None else read_categories(categories)
-    data = Labelled(source, labels, columns, tell, described).dataset(target, known)
+    labelled = Labelled(source, labels, columns, tell, described)
+    data = labelled.dataset(target, known)
     if name:
         store.check_writable(name)
 
@@ -71,15 +71,12 @@ def train(
 
     for warning in unclear(data):
         tell(f"Warning: {warning}")
-    tested, scores = cross_validate(data, plan, known, seed, step), {}
-    if tested.held_out:
-        scores = {"method": tested.method, **score(tested.held_out)}
-        scores |= {"learning_curve": learning_curve(data, seed)} if report else {}
-    model = tested.fitted.model(name or "model", scores)
+    tested = cross_validate(data, plan, known, seed, step)
+    model = tested.fitted.model(name or "model", assess(tested, with_curve=bool(report)))
     if name:
         model = store.publish(model, lambda model, folder: write_card(model, folder, data.patents, about))
     if report:
         # The report quotes titles, so it stays out of the bundle, which may be shared.
         default = store.root / f"{model.name}-{model.version}-report.html"
-        save_report(report_path, default, lambda path: training_report(path, model, tested.held_out, data), tell)
+        save_report(report_path, default, lambda path: training_report(path, model, tested, labelled), tell)
     return model

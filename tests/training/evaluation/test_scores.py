@@ -30,8 +30,15 @@ def test_ranking_scores_by_hand():
 
 
 def test_calibration_error_is_the_gap_between_confidence_and_accuracy():
-    truth = np.eye(2, dtype=bool)[[0] * 6 + [1] * 4]
-    assert calibration_error(np.tile([0.85, 0.15], (10, 1)), truth, Categories(names=("a", "b"))) == pytest.approx(0.25)
+    assert calibration_error(np.array([0.85] * 10 + [np.nan]), np.arange(11) < 6) == pytest.approx(0.25)
+
+
+def test_unknown_labels_count_against_each_learner_and_absent_classes_count_for_nothing(model, invent):
+    patents = [p for p in invent(60, seed=2) if p.labels != ("wind",)]
+    patents += [p._replace(labels=("tides",)) for p in invent(30, seed=3) if p.labels == ("wind",)]
+    scores = score([model.predict(patents, breakdown=True)])
+    assert scores["accuracy"] == max(row["micro_f1"] for row in scores["learners"].values()) == pytest.approx(0.8)
+    assert scores["macro_f1"] == pytest.approx(2 / 3)
 
 
 def test_tuned_thresholds_beat_one_half_for_a_rare_class():

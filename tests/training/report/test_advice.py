@@ -33,7 +33,9 @@ def patents(count, seed, *, several=False, words=30, shares=SHARES):
 @pytest.fixture(scope="module")
 def recipe(tmp_path_factory):
     path = tmp_path_factory.mktemp("recipe") / "words.toml"
-    path.write_text('[views.plain]\nkind = "text"\n\n[learners.words]\nviews = { plain = 1 }\nhead = { kind = "ridge" }\n')
+    path.write_text(
+        '[views.plain]\nkind = "text"\n\n[learners.words]\nviews = { plain = 1 }\nhead = { kind = "ridge" }\n'
+    )
     return path
 
 
@@ -62,7 +64,10 @@ def sheet(tmp_path):
         assert main(["classify", *files, "--model", "m", "--workers", "1", *options]) == 0
         with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
             rows = zip(csv.DictReader(file), fresh, strict=True)
-            return [row | {"truth": {*p.labels} or {"none of these"}, "said": row["category"].split("; ")} for row, p in rows]
+            return [
+                row | {"truth": {*p.labels} or {"none of these"}, "said": row["category"].split("; ")}
+                for row, p in rows
+            ]
 
     return classified
 
@@ -77,13 +82,15 @@ def test_accepting_unread_gives_what_is_promised(study, sheet, several):
     assert len(tables["Accept unread, at 90% right"]) >= 2
     for mark in 0.9, 0.95:
         for name, threshold, *_ in tables[f"Accept unread, at {mark:.0%} right"]:
-            sure = [r for r in rows if name in ("(any)", r["said"][0]) and float(r["probability"] or 0) >= float(threshold)]
+            sure = [
+                r for r in rows if name in ("(any)", r["said"][0]) and float(r["probability"] or 0) >= float(threshold)
+            ]
             assert accuracy(sure) >= mark - 0.01
             for label in SHARES:
                 missed = sum(label in row["truth"] - {*row["said"]} for row in sure)
                 assert missed / sum(label in row["truth"] for row in rows) <= 1 - mark + 0.05
     low, high = map(int, re.search(r"95% interval (\d+)% to (\d+)%", text).groups())
-    assert low - 1 <= 100 * accuracy(rows) <= high + 1
+    assert low - 3 <= 100 * accuracy(rows) <= high + 3  # The new patents are a sample too.
 
 
 def test_a_raised_threshold_leaves_unsure_patents_undecided(study, sheet):
@@ -133,11 +140,15 @@ def test_doubtful_labels_are_the_slips_with_their_file_and_row(study, invent, tm
         for row, patent in enumerate(given, 1):
             if slipped := row % 20 == 0 and patent.labels == ("solar",):
                 slips[f"mine.csv, row {row} under the header"] = "Remove “wind”" if several else "solar"
-            writer.writerow([patent.title, patent.abstract, "; ".join(["solar"] * several + ["wind"] if slipped else patent.labels)])
+            writer.writerow(
+                [patent.title, patent.abstract, "; ".join(["solar"] * several + ["wind"] if slipped else patent.labels)]
+            )
     tables, _ = study(tmp_path / "mine.csv")
     listed = {row[0]: row[3] for row in tables["Labels most likely to be wrong"][: len(slips) + 3]}
     assert slips and slips.items() <= listed.items()
-    assert {row[0]: int(row[1]) for row in tables["Precision and recall"]}["battery"] == sum("battery" in p.labels for p in given)
+    assert {row[0]: int(row[1]) for row in tables["Precision and recall"]}["battery"] == sum(
+        "battery" in p.labels for p in given
+    )
 
 
 def test_with_many_classes_the_weakest_are_listed_and_the_matrix_adds_up(study):

@@ -8,7 +8,6 @@ from patentcat_cli.main import main
 
 TITLES = [
     "Precision and recall",
-    "Confusion matrix",
     "Accept unread",
     "Calibration",
     "Would more labels help?",
@@ -54,7 +53,9 @@ def test_train_and_evaluate_write_whole_self_contained_reports(run, invent, tmp_
     for name in "own-1-report.html", "own-1-on-patents.html":
         page = Page(tmp_path / "models" / name)
         assert [title for title in TITLES if title not in page.text] == []
-        assert page.tags.count("svg") == 3
+        assert page.tags.count("svg") == 2
+        assert ("Confusion matrix" if most_labels == 1 else "Commonest mistakes") in page.text
+        assert page.text.index("It ") < page.text.index("Accept unread") < page.text.index("Each learner")
         assert not {"script", "link", "img"} & set(page.tags)
         assert not {"src", "href"} & page.attributes
         assert not re.search(r"url\(|@import|\bnan\b|too good", page.text)
@@ -82,7 +83,7 @@ def test_markup_stays_text_and_titles_stay_out_of_the_bundle(run, invent, tmp_pa
 def test_many_classes_get_the_largest_and_the_commonest_mix_ups(run, invent, tmp_path):
     run("train", [p._replace(labels=(f"class {n % 30}",)) for n, p in enumerate(invent(120))])
     page = Page(tmp_path / "models" / "own-1-report.html")
-    assert "the 20 largest classes" in page.text and "Commonest mix-ups" in page.text
+    assert "(10 more)" in page.text and "Commonest mix-ups" in page.text
 
 
 def test_tiny_sets_unknown_labels_and_unread_patents_still_get_a_report(run, invent, tmp_path):

@@ -2,18 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.stats import binomtest
 from sklearn.metrics import confusion_matrix
 
 from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import NO_SCHEME
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.fitting.term_table import TermTable
-from patentcat_training.report import sections
+from patentcat_training.report.acceptance import overall
 from patentcat_training.report.curve import learning_curve
-from patentcat_training.report.outcomes import Outcomes, wilson
+from patentcat_training.report.outcomes import Outcomes
 from patentcat_training.report.telling import telling_terms
 
 
@@ -32,12 +29,6 @@ def noisy(model, invent):
     return outcomes
 
 
-@given(st.integers(0, 500), st.integers(0, 500))
-def test_intervals_are_wilsons(hits, misses):
-    expected = binomtest(hits, hits + misses + 1).proportion_ci(method="wilson")
-    assert wilson(hits, hits + misses + 1) == pytest.approx(tuple(expected), abs=1e-4)
-
-
 def test_confusion_is_scikit_learns(noisy):
     found = noisy(0)
     counts = found.confusion()
@@ -54,13 +45,14 @@ def test_true_probabilities_lie_on_the_diagonal(noisy):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_printed_threshold_gives_the_printed_count_and_precision(noisy, seed):
     found = noisy(seed)
-    table, _ = sections.accept_unread(found)
-    for (_, threshold, patents, _), wanted in zip(table.rows, (0.9, 0.9, 0.95, 0.95), strict=True):
-        accepted = found.probabilities.max(axis=1) >= float(threshold)
-        assert f"{accepted.sum():,}" == patents
-        assert found.hits[accepted].sum() / accepted.sum() >= wanted
-    measured, safe, strict, _ = (row[3].value for row in table.rows)
-    assert measured > safe > strict > 0
+    counts = []
+    for mark in 0.8, 0.9:
+        safe = overall(found, mark)
+        accepted = found.confidence >= float(f"{safe.threshold:.3f}")
+        assert accepted.sum() == safe.accepted
+        assert found.right[accepted].mean() > mark
+        counts.append(safe.accepted)
+    assert counts[0] > counts[1]
 
 
 def test_planted_mistakes_head_the_doubtful_labels(invent, train_on):
@@ -69,7 +61,7 @@ def test_planted_mistakes_head_the_doubtful_labels(invent, train_on):
         patents[row] = patents[row]._replace(labels=("wind",))
     trained = train_on(patents, "fast")
     found = Outcomes(trained.held_out, trained.model.classes)
-    assert {found.patents[row].id for row, _ in found.suspects(3)} == {patents[row].id for row in (0, 3, 6)}
+    assert {found.patents[row].id for row, *_ in found.suspects(3)} == {patents[row].id for row in (0, 3, 6)}
 
 
 def test_a_patent_without_evidence_is_confused_with_none(model):
@@ -91,7 +83,7 @@ def test_telling_terms_are_those_of_the_topic(model, invent, most_labels):
 def test_the_curve_rises_while_classes_are_thin_and_is_flat_once_they_are_learnt(invent):
     def gain(patents):
         data = Dataset.of(patents, NO_SCHEME)
-        *_, half, whole = learning_curve(data, 0)
+        *_, half, whole = learning_curve(data)["learning_curve"]
         assert whole["patents"] == pytest.approx(0.8 * len(patents), abs=1)
         return whole["macro_f1"] - half["macro_f1"]
 

@@ -60,7 +60,7 @@ def estimate(sample: Sample, predicted: Iterable[Names] = (), labelled: Iterable
         }
         classes[name] = {
             "precision": share(hits[name], given[name], said[name] if unlabelled else math.inf),
-            "recall": share(hits[name], support[name], rest["value"] if unlabelled else math.inf),
+            "recall": share(hits[name], support[name], rest["low"] if unlabelled else math.inf),
             "count": count if unlabelled else None,
             "labelled": known[name],
             "predicted": said[name],

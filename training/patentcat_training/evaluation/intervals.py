@@ -26,6 +26,8 @@ def bounds(hits: Any, tries: Any, unseen: Any = np.inf) -> tuple[Any, Any]:
 def share(hits: int, tries: int, unseen: float = np.inf) -> Interval | None:
     """None where there is nothing to take a share of."""
     low, high = bounds(hits, tries, unseen)
+    if np.isfinite(whole := max(unseen, 1)):  # A share of few patents takes few values.
+        low, high = np.floor(low * whole) / whole, np.ceil(high * whole) / whole
     return {"value": hits / tries, "low": float(low), "high": float(high)} if tries else None
 
 

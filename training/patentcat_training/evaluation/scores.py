@@ -10,6 +10,7 @@ from patentcat.kernels.arrays import Bools, Floats
 from patentcat.model.predictions import Predictions
 from patentcat_training.evaluation.intervals import bounds
 
+NO_SCORES = "No scores yet: the model rests on your categories' descriptions. Label some patents to test it."
 _BINS = 10
 _RANKS = (1, 3, 5)
 
@@ -120,9 +121,7 @@ def _learners(folds: Sequence[Predictions], truth: Bools) -> dict[str, dict[str,
 def headline(scores: dict[str, Any], multi_label: bool) -> str:
     first = f"Micro-F1 {scores['micro_f1']:.1%}" if multi_label else f"Accuracy {scores['accuracy']:.1%}"
     abstained = f" {scores['abstained']:,} got no label, for want of evidence." if scores["abstained"] else ""
-    return (
-        f"{first}, macro-F1 {scores['macro_f1']:.1%}, on {scores['patents']:,} patents.{abstained}"
-    )
+    return f"{first}, macro-F1 {scores['macro_f1']:.1%}, on {scores['patents']:,} patents.{abstained}"
 
 
 def class_size(row: dict[str, Any]) -> int:

@@ -20,7 +20,9 @@ _CHUNK = 4096
 
 
 def assess(tested: CrossValidated, *, with_curve: bool = False) -> dict[str, Any]:
-    """A model's `scores`."""
+    """A model's `scores`. One that has too few labels to be tested has none."""
+    if not tested.held_out:
+        return {}
     data = tested.fitted.data
     scores: dict[str, Any] = {"method": tested.method, **score(tested.held_out)}
     for name, size in data.class_sizes().items():

@@ -9,7 +9,8 @@ from patentcat.files.labels.label_names import NO_CATEGORY
 from patentcat.files.tables.cells import FORMULA_STARTS
 from patentcat.model.model import Model
 from patentcat.patent import Patent
-from patentcat_training.evaluation.scores import class_table, headline
+from patentcat_training.evaluation.intervals import in_words
+from patentcat_training.evaluation.scores import NO_SCORES, class_table, headline
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~]|(?<!\w)_|_(?!\w)")
 
@@ -19,8 +20,6 @@ def write_card(model: Model, folder: Path, patents: Sequence[Patent] = (), about
 
     Without `patents`, as for an imported model, there is no list of them.
     """
-    header, *rows = class_table(model.scores)
-    table = [header, ["---"] + ["--:"] * (len(header) - 1), *([_plain(name), *rest] for name, *rest in rows)]
     total = model.data["patents"]
     fields = ", ".join(f"{name} {count / total:.0%}" for name, count in model.data["with_field"].items() if count)
     rebuilding = (
@@ -31,14 +30,11 @@ def write_card(model: Model, folder: Path, patents: Sequence[Patent] = (), about
         f"# {model.name}, version {model.version}",
         about.strip(),
         "## Training",
-        f"{total:,} patents, with: {fields}. Recipe {_plain(model.recipe['name'])}, seed {model.seed},"
-        f" {'with' if model.trees.scheme else 'without'} the official CPC scheme.",
+        f"{total:,} patents{f', with: {fields}' * bool(fields)}. Recipe {_plain(model.recipe['name'])},"
+        f" seed {model.seed}, {'with' if model.trees.scheme else 'without'} the official CPC scheme.",
         rebuilding if patents else "",
         "## Scores",
-        f"Cross-validated on the training patents: {model.scores['method']}, each time fitting the whole model"
-        f" again, its fusion included. {headline(model.scores, model.multi_label)}",
-        "\n".join(f"| {' | '.join(row)} |" for row in table),
-        "The scores, and the probabilities, hold for patents like these, in a like mix of classes.",
+        *(_scores(model) if model.scores else [NO_SCORES]),
     ]
     (folder / "README.md").write_text("\n\n".join(filter(None, sections)) + "\n", "utf-8", "replace", "\n")
     if not patents:
@@ -47,6 +43,19 @@ def write_card(model: Model, folder: Path, patents: Sequence[Patent] = (), about
         listed = ([patent.id, "; ".join(patent.labels or [NO_CATEGORY])] for patent in patents if patent.id)
         cells = (["'" * cell.startswith(FORMULA_STARTS) + cell for cell in row] for row in listed)
         csv.writer(file, lineterminator="\n").writerows([["publication number", "labels"], *cells])
+
+
+def _scores(model: Model) -> list[str]:
+    header, *rows = class_table(model.scores)
+    table = [header, ["---"] + ["--:"] * (len(header) - 1), *([_plain(name), *rest] for name, *rest in rows)]
+    estimates = model.scores.get("estimates")
+    return [
+        f"Cross-validated on the training patents: {model.scores['method']}, each time fitting the whole model"
+        f" again, its fusion included. {headline(model.scores, model.multi_label)}",
+        "\n".join(f"| {' | '.join(row)} |" for row in table),
+        model.scores.get("basis", "The scores hold for patents like these, in a like mix of classes."),
+        f"On a random sample of the export, accuracy is {in_words(estimates['accuracy'])}." if estimates else "",
+    ]
 
 
 def _plain(text: str) -> str:

@@ -44,7 +44,9 @@ def _mix_ups(found: Outcomes, counts: Ints) -> ReportTable:
     np.fill_diagonal(pairs, 0)
     worst = zip(*np.unravel_index(np.argsort(-pairs.ravel(), kind="stable")[:_MOST_PAIRS], pairs.shape), strict=True)
     rows = [[found.classes[row], found.classes[at], f"{pairs[row, at]:,}"] for row, at in worst if pairs[row, at]]
-    note = "Patents on which the model gave one label in place of another." if rows else "No label is taken for another."
+    note = (
+        "Patents on which the model gave one label in place of another." if rows else "No label is taken for another."
+    )
     return ReportTable("Commonest mix-ups", ["Label", "The model said", "Patents"], rows, note, not found.multi_label)
 
 

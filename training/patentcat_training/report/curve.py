@@ -21,7 +21,7 @@ _SHARES = (1 / 8, 1 / 4, 1 / 2, 1)
 _ENOUGH_TESTED, _MOST_SPLITS = 1500, 4
 _ALPHA, _TOLERANCE = 0.5, 0.05
 _RESAMPLES = 400
-_CLEAR_GAIN, _ENOUGH_IN_CLASS = 0.02, 30
+_CLEAR_GAIN, _ENOUGH_IN_CLASS, _LEARNT_F1 = 0.02, 30, 0.5
 
 Verdict = Literal["yes", "a little", "hardly", "too few to tell"]
 
@@ -61,12 +61,13 @@ def learning_curve(data: Dataset) -> Learning:
     half, whole = _macro_f1(rng.poisson(1, (_RESAMPLES, len(tested))).astype(np.float32) @ counts[-2:])
     low, high = np.quantile(whole - half, [0.025, 0.975]).tolist()
     gain: Interval = {"value": float(f1[-1] - f1[-2]), "low": low, "high": high}
+    learnt = (truth.sum(axis=0) >= _ENOUGH_IN_CLASS) & (f1_score(*counts[-1].sum(axis=1)) >= _LEARNT_F1)
     return {
         "learning_curve": [
             {"patents": round(size), "macro_f1": round(float(value), 4)} for size, value in zip(sizes, f1, strict=True)
         ],
         "gain": gain,
-        "more_labels": _verdict(gain, int(truth.sum(axis=0).min(initial=len(truth)))),
+        "more_labels": _verdict(gain, all_learnt=bool(learnt.all())),
     }
 
 
@@ -74,11 +75,11 @@ def _macro_f1(counts: Floats) -> Any:
     return f1_score(counts[:, 0], counts[:, 1], counts[:, 2]).mean(axis=-1)
 
 
-def _verdict(gain: Interval, smallest_class: int) -> Verdict:
+def _verdict(gain: Interval, *, all_learnt: bool) -> Verdict:
     """A curve is also flat where a class is too small to be learnt at all."""
     if gain["low"] > 0 and gain["value"] >= _CLEAR_GAIN:
         return "yes"
-    if smallest_class < _ENOUGH_IN_CLASS:
+    if not all_learnt:
         return "too few to tell"
     if gain["low"] > 0:
         return "a little"

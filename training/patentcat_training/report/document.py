@@ -8,9 +8,10 @@ from typing import Any
 
 from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
-from patentcat_training.data.dataset import Dataset
+from patentcat_training.cross_validation import CrossValidated, predict_unscored
 from patentcat_training.data.reading import Labelled
 from patentcat_training.evaluation.intervals import share
+from patentcat_training.evaluation.scores import NO_SCORES
 from patentcat_training.fitting.term_table import TermTable
 from patentcat_training.report import sections
 from patentcat_training.report.acceptance import MARKS, accept_unread
@@ -21,15 +22,12 @@ from patentcat_training.report.plot import Plot
 from patentcat_training.report.telling import telling_terms
 
 
-def training_report(
-    path: Path,
-    model: Model,
-    held_out: Sequence[Predictions],
-    data: Dataset,
-    source: Labelled,
-    unscored: Sequence[Predictions] = (),
-) -> None:
-    """`unscored` are out-of-fold predictions for the other training patents, which serve to check their labels."""
+def training_report(path: Path, model: Model, tested: CrossValidated, source: Labelled) -> None:
+    title, data, held_out = f"{model.name}@{model.version}: training report", tested.fitted.data, tested.held_out
+    if not model.scores:
+        write_page(path, title, [], summary=[NO_SCORES])
+        return
+    unscored = predict_unscored(tested)
     note = "What sets each class apart in the training patents, strongest first. Point at a term for its counts."
     lead = (
         f"Trained on {len(data):,} patents with the recipe {model.recipe['name']}. Each score comes from models that"
@@ -41,7 +39,7 @@ def training_report(
         sections.suspects(Outcomes([*held_out, *unscored], found.classes) if unscored else found, source),
         telling_terms(model, TermTable(data.patents), data.targets() > 0, note),
     ]
-    _write(path, f"{model.name}@{model.version}: training report", lead, found, model.scores, advice)
+    _write(path, title, lead, found, model.scores, advice)
 
 
 def evaluation_path(folder: Path, model: Model, files: Sequence[Path]) -> Path:
