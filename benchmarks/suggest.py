@@ -20,8 +20,7 @@ from patentcat_training.data.dataset import Dataset
 from patentcat_training.data.folds import split
 from patentcat_training.evaluation.scores import score
 from patentcat_training.fit import fit
-from patentcat_training.labelling.first import suggest_first
-from patentcat_training.labelling.uncertain import suggest
+from patentcat_training.labelling.rounds import suggest
 from patentcat_training.recipes.recipe import Recipe
 
 ROUNDS = {
@@ -39,8 +38,8 @@ def simulate(data, categories, sizes, recipe, seed):
     threadpool_limits(1)
     fold = split(data, np.arange(len(data)), 5, seed // 5, enough=np.inf)[seed % 5]
     pool, held = np.random.default_rng(seed).permutation(fold.train), data.take(fold.held).patents
-    hidden = [data.patents[row]._replace(labels=None) for row in pool]
-    row_of = {id(patent): row for patent, row in zip(hidden, pool, strict=True)}
+    # The random sample is drawn by id, so each seed gives other ids.
+    hidden = [data.patents[row]._replace(id=f"{seed}/{data.patents[row].id}", labels=None) for row in pool]
 
     def trained(rows):
         own = data.take(np.array(rows))
@@ -51,7 +50,7 @@ def simulate(data, categories, sizes, recipe, seed):
         model, f1 = trained(labelled)
         yield f1
         for size in sizes[1 : sizes.index(MOST_SUGGESTED) + 1]:
-            labelled += [row_of[id(pick.patent)] for pick in suggest(model, hidden, size - len(labelled), seed=seed)]
+            labelled += [pool[pick.row] for pick in suggest(model, hidden, size - len(labelled), seed=seed)]
             model, f1 = trained(labelled)
             yield f1
 
@@ -59,7 +58,7 @@ def simulate(data, categories, sizes, recipe, seed):
     firsts = np.zeros(len(pool), bool)
     firsts[np.unique(data.groups[pool], return_index=True)[1]] = True
     order = [*pool[firsts], *pool[~firsts]]
-    by_keywords = [row_of[id(pick.patent)] for pick in suggest_first(categories, hidden, sizes[0], seed=seed)]
+    by_keywords = [pool[pick.row] for pick in suggest(None, hidden, sizes[0], categories=categories, seed=seed)]
     random = [trained(order[:size])[1] for size in sizes]
     return trained(pool)[1], random, list(suggested(order[: sizes[0]])), list(suggested(by_keywords))
 

@@ -65,6 +65,7 @@ class ResultColumns:
         if len(owners) != len(predictions.patents) or any(row != owner for row, owner in enumerate(owners)):
             columns = [c[owners] if isinstance(c, np.ndarray) else [c[owner] for owner in owners] for c in columns]
         category, decided, probability, *_, guess, note = columns[: len(columns) - self._explain]
+        trained = predictions.model.labelled
         for row, (labels, repeated, _) in enumerate(decisions):
             if labels is None:
                 continue
@@ -73,7 +74,9 @@ class ResultColumns:
             if self._parents and category[row] != guess[row]:
                 columns[3][row], columns[4][row] = "; ".join(self._parents_of(labels)), np.nan
             if repeated:
-                guess[row], note[row] = category[row], "; ".join(filter(None, (FROM_TRAINING, note[row])))
+                pick = trained and trained.pick(predictions.patents[owners[row]])
+                guess[row] = category[row]
+                note[row] = "; ".join(filter(None, (FROM_TRAINING, str(pick or ""), note[row])))
         return columns
 
     def _predicted(self, predictions: Predictions) -> list[Any]:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from pydantic import Field
 
 from patentcat.component import Component, Stored
 from patentcat.patent import Patent
+from patentcat.picks import Pick
 from patentcat.publications import Number
 
 
@@ -17,16 +19,22 @@ class TrainingLabels(Component):
     choices: Stored
     """For each patent, its place in `label_sets`."""
     label_sets: tuple[tuple[str, ...], ...]
+    picks: dict[int, Pick] = Field(default_factory=dict)
+    """By key, for the patents that `suggest` picked."""
 
     @classmethod
     def of(cls, patents: Sequence[Patent]) -> "TrainingLabels":
         places: dict[tuple[str, ...], int] = {}
         choices = [places.setdefault(patent.labels or (), len(places)) for patent in patents]
         keys = np.array(list(map(_key, patents)), np.int64)
-        return cls(keys=keys, choices=np.array(choices, np.int32), label_sets=tuple(places))
+        picks = {key: patent.picked for key, patent in zip(keys.tolist(), patents, strict=True) if patent.picked}
+        return cls(keys=keys, choices=np.array(choices, np.int32), label_sets=tuple(places), picks=picks)
 
     def find(self, patents: Sequence[Patent]) -> list[tuple[str, ...] | None]:
         return [self._labels.get(_key(patent)) for patent in patents]
+
+    def pick(self, patent: Patent) -> Pick | None:
+        return self.picks.get(_key(patent)) if self.picks else None
 
     @cached_property
     def _labels(self) -> dict[int, tuple[str, ...] | None]:

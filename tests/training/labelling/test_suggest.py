@@ -14,7 +14,8 @@ from patentcat_cli.main import main
 from patentcat_training.data.categories import read_categories
 from patentcat_training.labelling.first import suggest_first
 from patentcat_training.labelling.pool import Pool
-from patentcat_training.labelling.uncertain import suggest
+from patentcat_training.labelling.rounds import suggest
+from patentcat_training.labelling.uncertain import doubtful
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 
@@ -35,7 +36,7 @@ def categories(tmp_path):
 def test_it_picks_the_patents_that_mix_topics(model, invent):
     pool = invent(300, seed=1, most_labels=2)
     mixed = {patent.id for patent in pool if len(patent.labels) > 1}
-    picked = suggest(model, unlabelled(pool), 10)
+    picked = doubtful(model, unlabelled(pool), 10)
     assert len(picked) == 10
     assert all(pick.patent.id in mixed and pick.guess in model.classes for pick in picked)
 
@@ -46,7 +47,7 @@ def test_a_multi_label_model_picks_near_its_thresholds(multi_label_model, invent
         return np.abs(found.probabilities - found.thresholds).min(axis=1).mean()
 
     pool = unlabelled(invent(400, seed=1, most_labels=2))
-    assert distance([pick.patent for pick in suggest(multi_label_model, pool, 5)]) < distance(pool)
+    assert distance([pick.patent for pick in doubtful(multi_label_model, pool, 5)]) < distance(pool)
 
 
 def test_it_picks_one_of_each_kind_before_a_second():
@@ -129,7 +130,7 @@ def test_the_workbook_has_a_drop_down_reads_back_and_is_never_lost(tmp_path, cap
     command = f"suggest {EXAMPLES}/export.csv --categories {EXAMPLES}/categories.csv -n 99 -o {sheet}".split()
     assert main(command) == main(command) == 0
     assert "Only 36 families" in capsys.readouterr().err
-    assert set(patentcat.read(sheet)) < set(patentcat.read(EXAMPLES / "export.csv"))
+    assert {p[:7] for p in patentcat.read(sheet)} < {p[:7] for p in patentcat.read(EXAMPLES / "export.csv")}
 
     book = openpyxl.load_workbook(sheet)
     [rule] = book.active.data_validations.dataValidation

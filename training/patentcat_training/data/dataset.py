@@ -22,6 +22,8 @@ from patentcat_training.data.relabelling import Names, classes_among
 from patentcat_training.data.targets import LABELS, is_code
 
 MOST_CLASSES = 5000
+LEAST_POOL = 20
+"""With this many unlabelled patents, labels of one category are enough."""
 MAIN_SHARE = 0.6
 """With soft targets, the main label's share. The further labels share the rest."""
 
@@ -65,15 +67,20 @@ class Dataset:
         classes = classes_among(frozenset(category.name for category in described).union(*answers))
         if not usable and not described:
             raise InputError("No patent has both a label and some text or codes to learn from.")
+        pool = [with_abstract(p.settled(known)) for p in patents if p.labels is None and not p.is_empty]
+        screening = len(classes) == 1 and usable and not multi_label and len(pool) >= LEAST_POOL
+        if screening and Categories(names=classes).rest is None:
+            classes = tuple(sorted([*classes, opposite(*classes)]))
+        elif len(answers) < 2 and not described:
+            raise InputError(
+                f"All the patents are labelled {', '.join(classes) or 'with no category'}, so there is nothing to"
+                " tell apart. Add examples of another category, such as 'other', or, to find more relevant patents,"
+                f" {LEAST_POOL} or more unlabelled ones to search."
+            )
         if described and len(classes) < 2 and len(answers) < 2:
             raise InputError(
                 f"There is only the category {classes[0]!r}, so there is nothing to tell apart."
                 " Add another, such as 'other'."
-            )
-        if len(answers) < 2 and not described:
-            raise InputError(
-                f"All the patents are labelled {', '.join(classes) or 'with no category'}, so there is nothing to"
-                " tell apart. Add examples of another category, such as 'other'."
             )
         if len(classes) > MOST_CLASSES:
             raise InputError(
@@ -83,7 +90,6 @@ class Dataset:
         categories = Categories(names=classes, multi_label=multi_label)
         main = np.array([categories.columns_of(names[0])[0] if names else -1 for names in labels], np.int64)
         marks = [patent.fingerprints() for patent in usable]
-        pool = [with_abstract(p.settled(known)) for p in patents if p.labels is None and not p.is_empty]
         return cls(usable, categories, main, connected(marks), marks, target, pool, described)
 
     @property
@@ -141,7 +147,7 @@ class Dataset:
                 f"Labels that are not among the categories, and stay classes: {', '.join(extra[:20])}."
                 " To rename or merge one, give it under 'former names'."
             )
-        if tiny := [f"{x!r} ({size})" for x, size in self.class_sizes().items() if size < 3 and x not in listed]:
+        if tiny := [f"{x!r} ({size})" for x, size in self.class_sizes().items() if 0 < size < 3 and x not in listed]:
             more = f" and {len(tiny) - 20} more" if len(tiny) > 20 else ""
             warnings.append(
                 f"Too few examples to learn or to score: {', '.join(tiny[:20])}{more}. Label five or more of each."
@@ -174,6 +180,11 @@ class _Known:
 
     def __contains__(self, symbol: object) -> bool:
         return symbol in self.symbols or symbol in self.scheme
+
+
+def opposite(category: str) -> str:
+    """The class for all other patents, where only one category is given."""
+    return "other" if ancestors(category) else f"not {category}"
 
 
 def _check_repeated(labels: Sequence[Sequence[str]], listed: set[str]) -> None:

@@ -1,1 +1,1 @@
-"""Which patents to label next: `uncertain` with a model, `first` without one, and `sheet` to write them out."""
+"""Which patents to label next: `rounds` picks them, `sheet` writes them out, and `screening` says when to stop."""

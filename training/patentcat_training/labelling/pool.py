@@ -20,21 +20,28 @@ class Suggestion(NamedTuple):
     patent: Patent
     guess: str
     why: str
+    row: int = -1
+    """Its position among the patents that were given."""
 
 
 class Pool:
     """The unlabelled patents. Labelled ones among those given rule out their families and their copies."""
 
     def __init__(self, patents: Sequence[Patent], has_seen: Callable[[Patent], bool] = lambda patent: False) -> None:
-        self.patents = [patent for patent in patents if patent.labels is None and not patent.is_empty]
+        self.rows = [row for row, patent in enumerate(patents) if patent.labels is None and not patent.is_empty]
+        self.patents = [patents[row] for row in self.rows]
         self._taken = {mark for patent in patents if patent.labels is not None for mark in _marks(patent)}
         self._has_seen = has_seen
 
     def candidates(self, rows: Iterable[int], wanted: int) -> list[int]:
-        """The first of `rows`, one a family, enough to choose `wanted` from. Their kin are not offered again."""
-        enough, found = max(min(_CANDIDATES_EACH * wanted, _MOST_CANDIDATES), 2 * wanted), list[int]()
+        """Enough of `rows` to choose `wanted` from."""
+        return self.one_a_family(rows, max(min(_CANDIDATES_EACH * wanted, _MOST_CANDIDATES), 2 * wanted))
+
+    def one_a_family(self, rows: Iterable[int], count: int) -> list[int]:
+        """The first `count` of `rows`, which are positions in `patents`. Their kin are not offered again."""
+        found: list[int] = []
         for row in rows:
-            if len(found) == enough:
+            if len(found) == count:
                 break
             marks = _marks(self.patents[row])
             if self._taken.isdisjoint(marks) and not self._has_seen(with_abstract(self.patents[row])):

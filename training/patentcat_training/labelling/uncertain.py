@@ -9,26 +9,26 @@ from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
 from patentcat.model.result_columns import categories
 from patentcat.patent import Patent
-from patentcat_training.labelling.pool import Pool, Suggestion, check_count
+from patentcat_training.labelling.pool import Pool, Suggestion
 
 _CHUNK = 4096
 _UNKNOWN_EACH = 5
 """Candidates, for each patent wanted, that the model knows nothing of. More could crowd out all the others."""
 
 
-def suggest(
+def doubtful(
     model: Model,
     patents: Sequence[Patent],
     count: int,
     *,
+    predictions: Predictions | None = None,
     seed: int = 0,
     progress: Callable[[int, float], None] = lambda patents, share: None,
 ) -> list[Suggestion]:
     """Up to `count` patents, most useful first. None is labelled, or kin to one that the model was trained on."""
-    check_count(count)
     pool = Pool(patents, model.has_seen)
-    doubt = np.empty(len(pool.patents))
-    for start in range(0, len(doubt), _CHUNK):
+    doubt = _doubt(predictions)[pool.rows] if predictions else np.empty(len(pool.patents))
+    for start in range(0, 0 if predictions else len(doubt), _CHUNK):
         doubt[start : start + _CHUNK] = _doubt(model.predict(pool.patents[start : start + _CHUNK]))
         progress(start, start / len(doubt))
     unknown = np.random.default_rng(seed).permutation(np.flatnonzero(np.isnan(doubt)))
