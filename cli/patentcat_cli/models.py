@@ -110,6 +110,7 @@ def _list(store: "Store", args: argparse.Namespace) -> None:
                 rows.append([*row, "cannot be opened", "", ""])
             else:
                 figures = f"{len(model.classes):,}", f"{model.data['patents']:,}"
+                row[1] = ", ".join(filter(None, [row[1], "" if model.scores else "no scores yet"]))
                 rows.append([*row, model.recipe["name"], *figures])
     show_table(header, rows, numbers=header[3:])
     # Each model's stored scores are on other patents, so they would mislead side by side.

@@ -24,7 +24,7 @@ def accuracy(model, patents):
 
 def test_names_alone_sort_a_pool_and_give_no_scores(invent, tmp_path):
     train(hidden(invent(90)), "first", tmp_path, categories=NAMES)
-    model = Store.open(Settings.read(models=tmp_path)).load("first")
+    model = Store.open(Settings.read(models=tmp_path)).load("first", 1)
     assert model.classes == tuple(NAMES)
     assert model.scores == {}
     assert accuracy(model, invent(30, seed=1)) > 0.9
@@ -82,7 +82,8 @@ def test_former_names_rename_and_merge(invent):
 
 def test_a_file_a_table_and_a_list_give_the_same_categories(tmp_path):
     (tmp_path / "c.csv").write_text(
-        "My list\n\nParent;Name;Description;Keywords;Former names\nPower;Wind;Turbines;rotor, blade;air|gust\n;other;;;\n"
+        "Mine\n\nParent;Name;Description;Keywords;Former names\n"
+        "Power;Wind;Turbines;rotor, blade;air|gust\n;other;;;\n"
     )
     table = pd.DataFrame({"category": ["Power > Wind", "power>wind", "other"], "keywords": ["rotor", "blade", None]})
     table["description"], table["former_names"] = ["Turbines", None, None], ["air; gust", None, None]

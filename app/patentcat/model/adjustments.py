@@ -38,7 +38,8 @@ class Siblings(Component):
 class Fading(Component):
     """For classes with few labels or none, the last member, which knows their descriptions, has a direct say.
 
-    It keeps a share of the probability that it gives to each. The fusion divides what is left.
+    It keeps a share of the probability that it gives to each. The fusion's best class gets as much as the likeliest
+    of those that it cedes, so that the labelled classes do not win merely by being many.
     """
 
     kind: Literal["fading"] = "fading"
@@ -47,14 +48,18 @@ class Fading(Component):
     """From that member's scores to logits."""
     shares: Stored
     """[class]"""
+    ceded: Stored
+    """[class]: the share that goes to the fusion. 0 for a class that has no labels."""
 
     def adjusted(self, logits: Floats, member_scores: MemberScores) -> Floats:
         shares, fused = self.shares * member_scores.known[-1][:, None], probabilities(logits, self.multi_label)
-        kept = shares * probabilities(self.scale * member_scores.scores[-1], False)
+        said = probabilities(self.scale * member_scores.scores[-1], False)
         if self.multi_label:
-            mixed = (kept + (1 - shares) * fused).clip(_TINY, 1 - _TINY)
+            mixed = (shares * said + (1 - shares) * fused).clip(_TINY, 1 - _TINY)
             return np.asarray(np.log(mixed / (1 - mixed)))
-        return np.asarray(np.log((kept + (1 - kept.sum(axis=1, keepdims=True)) * fused).clip(_TINY)))
+        fused = fused * (self.ceded > 0) + _TINY
+        fused *= (self.ceded * said).max(axis=1, keepdims=True) / fused.max(axis=1, keepdims=True)
+        return np.asarray(np.log(shares * said + fused + _TINY))
 
 
 AnyAdjustment = Annotated[Siblings | Fading, Field(discriminator="kind")]

@@ -21,6 +21,7 @@ from patentcat.patent import Patent
 from patentcat_training.data.targets import labelled_for
 from patentcat_training.evaluation.evaluate import evaluate
 from patentcat_training.evaluation.intervals import Interval, share
+from patentcat_training.evaluation.parents import judged_labels
 
 UNSORTED = "(not classified)"
 _HEADER = "id", "title", "moved from", "moved to", "confidence before", "confidence after"
@@ -138,8 +139,8 @@ def _contest(old: Model, new: Model, patents: Sequence[Patent], tell: Callable[[
             tell(f"Warning: {model.name}@{model.version}: {warning}")
         # Where one model gives several labels and the other one, both must answer the same question.
         wanted = (old if old.multi_label else new).categories.to_predict
-        pairs = zip(found.patents, found.labels, strict=True)
-        right.append(np.array([{*wanted(patent.labels)} == {*said} for patent, said in pairs], np.int64))
+        pairs = zip(judged_labels(found), found.labels, strict=True)
+        right.append(np.array([{*wanted(given)} == {*said} for given, said in pairs], np.int64))
         interval = share(int(right[-1].sum()), len(patents))
         assert interval
         accuracy.append(interval)

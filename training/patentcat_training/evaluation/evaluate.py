@@ -4,21 +4,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from patentcat.errors import InputError, did_you_mean
-from patentcat.files.labels.label_names import label_key
 from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
 from patentcat.patent import Patent
+from patentcat_training.data.categories import Category
+from patentcat_training.data.relabelling import Names
 from patentcat_training.evaluation.scores import score
 
 
 def evaluate(model: Model, patents: Sequence[Patent]) -> tuple[Predictions, dict[str, Any]]:
     """The predictions, and their scores with `warnings` about what makes those misleading."""
-    spelled = {label_key(name): name for name in model.classes}
-    patents = [
-        patent._replace(labels=tuple(x if x in model.classes else spelled.get(label_key(x), x) for x in patent.labels))
-        for patent in patents
-        if patent.labels is not None
-    ]
+    described = [Category(**fields) for fields in model.data.get("categories", ())]
+    names = Names(list(({name: Category(name) for name in model.classes} | {c.name: c for c in described}).values()))
+    patents = names.relabelled([patent for patent in patents if patent.labels is not None])
     if not patents:
         raise InputError("None of the patents has a label to compare with.")
     predictions = model.predict(patents, breakdown=True)

@@ -9,6 +9,7 @@ from patentcat.categories import Categories
 from patentcat.kernels.arrays import Bools, Floats
 from patentcat.model.predictions import Predictions
 from patentcat_training.evaluation.intervals import bounds
+from patentcat_training.evaluation.parents import judged_labels, unjudged
 
 NO_SCORES = "No scores yet: the model rests on your categories' descriptions. Label some patents to test it."
 _BINS = 10
@@ -20,7 +21,7 @@ def score(folds: Sequence[Predictions]) -> dict[str, Any]:
 
     Macro-F1 is over the classes that some of these patents belong to.
     """
-    model, labels = folds[0].model, [patent.labels or () for fold in folds for patent in fold.patents]
+    model, labels = folds[0].model, [names for fold in folds for names in judged_labels(fold)]
     wanted = [model.categories.to_predict(names) for names in labels]
     classes = [*model.classes, *sorted({label for names in wanted for label in names} - set(model.classes))]
     unknown = ((0, 0), (0, len(classes) - len(model.classes)))
@@ -29,24 +30,34 @@ def score(folds: Sequence[Predictions]) -> dict[str, Any]:
     chosen = np.pad(np.vstack([fold.chosen for fold in folds]), unknown)
     probabilities = np.pad(np.vstack([fold.probabilities for fold in folds]), unknown)
     answered, exact = ~np.isnan(probabilities[:, 0]), (truth == chosen).all(axis=1)
-    hits, said, support = (truth & chosen).sum(axis=0), chosen.sum(axis=0), truth.sum(axis=0)
-    precision, recall, f1 = hits / said.clip(1), hits / support.clip(1), f1_score(hits, said, support)
+    judged = ~unjudged(folds, len(classes))
+    by_class = _by_class(classes, truth & judged, chosen & judged)
+    f1 = [row["f1"] for row in by_class.values() if row["support"]]
     scores: dict[str, Any] = {
         "patents": len(labels),
         "abstained": int((~answered).sum()),
         "accuracy": float(exact.mean()),
         "micro_f1": micro_f1(truth, chosen),
-        "macro_f1": float(f1[support > 0].mean()) if f1.any() else 0.0,
+        "macro_f1": float(np.mean(f1)) if f1 else 0.0,
         "calibration_error": calibration_error(np.concatenate([f.confidence for f in folds]), exact),
-        "classes": {
-            name: {"precision": float(p), "recall": float(r), "f1": float(f), "support": int(count)}
-            for name, p, r, f, count in zip(classes, precision, recall, f1, support, strict=True)
-        },
+        "classes": by_class,
     }
+    if parents := model.categories.parents:
+        within = (np.column_stack([side[:, at].any(axis=1) for at in parents.values()]) for side in (truth, chosen))
+        scores["parents"] = _by_class(list(parents), *within)
     scores |= ranking_scores(probabilities, labels, categories)
     if all(fold.breakdown is not None for fold in folds):
         scores["learners"] = _learners(folds, truth)
     return scores
+
+
+def _by_class(names: Sequence[str], truth: Bools, chosen: Bools) -> dict[str, dict[str, float]]:
+    hits, said, support = (truth & chosen).sum(axis=0), chosen.sum(axis=0), truth.sum(axis=0)
+    precision, recall, f1 = hits / said.clip(1), hits / support.clip(1), f1_score(hits, said, support)
+    return {
+        name: {"precision": float(p), "recall": float(r), "f1": float(f), "support": int(count)}
+        for name, p, r, f, count in zip(names, precision, recall, f1, support, strict=True)
+    }
 
 
 def ranking_scores(probabilities: Floats, labels: Sequence[Sequence[str]], categories: Categories) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from patentcat_training.cross_validation import CrossValidated
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.data.sample import random_sample
 from patentcat_training.evaluation.estimates import estimate, is_same_size, sample_record
+from patentcat_training.evaluation.parents import judged_labels
 from patentcat_training.evaluation.scores import score
 from patentcat_training.report.curve import learning_curve
 from patentcat_training.report.outcomes import Outcomes
@@ -53,12 +54,18 @@ def _from_sample(model: Model, held_out: Sequence[Predictions], data: Dataset) -
     if not (rows := random_sample(patents)):
         return {}
     said, wanted = [labels for fold in held_out for labels in fold.labels], data.categories.to_predict
-    sample = [(wanted(patents[row].labels), said[row]) for row in rows]
+    given = [labels for fold in held_out for labels in judged_labels(fold)]
+    sample = [(wanted(given[row]), said[row]) for row in rows]
     drawn = [patents[row] for row in rows]
     export = max(patent.picked.among for patent in drawn if patent.picked) or None
     # The unlabelled patents may be a sheet's empty rows, or a further export, of which the sample says nothing.
     pool = data.pool if is_same_size(len(data.pool) + len(data), export) else ()
-    estimates = estimate(sample, _labels(model, pool), (wanted(patent.labels) for patent in data.patents))
+    known = (
+        judged_labels(model.predict(data.patents))
+        if data.categories.parents
+        else [p.labels or () for p in data.patents]
+    )
+    estimates = estimate(sample, _labels(model, pool), map(wanted, known))
     return {"estimates": estimates, "sample": sample_record(sample, drawn, export)}
 
 

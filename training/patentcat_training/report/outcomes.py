@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from patentcat.categories import Categories
 from patentcat.kernels.arrays import Bools, Ints
 from patentcat.model.predictions import Predictions
+from patentcat_training.evaluation.parents import judged_labels
 
 _BINS = 10
 _LEAST_IN_BIN = 10
@@ -29,7 +30,7 @@ class Outcomes:
         self.folds, self.classes, self.multi_label = folds, list(classes), folds[0].model.multi_label
         self.patents = [patent for fold in folds for patent in fold.patents]
         categories = Categories(names=tuple(classes), multi_label=self.multi_label)
-        self.truth = categories.indicators([categories.to_predict(patent.labels) for patent in self.patents])
+        self.truth = categories.indicators([categories.to_predict(x) for fold in folds for x in judged_labels(fold)])
         unknown = ((0, 0), (0, len(classes) - len(folds[0].model.classes)))
         self.chosen = np.pad(np.vstack([fold.chosen for fold in folds]), unknown)
         self.probabilities = np.pad(np.vstack([fold.probabilities for fold in folds]), unknown)

@@ -37,8 +37,9 @@ def say(described: Described, context: TrainingContext) -> tuple[float, Fading]:
     elsewhere = said.sum(axis=0) / (len(said) + 5)
     present = (1.25 * (1 - elsewhere / described.mix)).clip(0.1, 1)
     shares = np.where(sizes > 0, agreement * np.exp(-sizes / _DIRECT), present)
-    fading = Fading(multi_label=context.data.categories.multi_label, scale=SCALE, shares=shares)
-    return agreement * _WORTH / max(float(np.median(sizes)), 1), fading
+    ceded = (targets.sum(axis=0) > 0) * np.where(sizes > 0, 1 - shares, 1)
+    fading = Fading(multi_label=context.data.categories.multi_label, scale=SCALE, shares=shares, ceded=ceded)
+    return agreement * _WORTH / max(float(np.median(sizes[ceded > 0])), 1), fading
 
 
 def _agreement(said: Floats, targets: Floats) -> float:

@@ -10,6 +10,7 @@ from scipy.special import softmax
 
 from patentcat.kernels.arrays import Floats
 from patentcat.model.ensemble import Learner, joined, recognised
+from patentcat.model.heads.linear import LANES, Linear
 from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import Scheme
 from patentcat.taxonomy.trees import CodeTrees
@@ -22,11 +23,11 @@ from patentcat_training.fitting.views.vectors import VectorsSpec
 
 SCALE = 4.0
 """From the learner's scores to logits."""
-_SAMPLE, _SMALL_POOL, _SUBCLASSES = 2000, 200, 12
+_SAMPLE, _SMALL_POOL, _LEAST_POOL, _SUBCLASSES = 2000, 200, 10, 12
 _ROUNDS, _TYPICAL, _SHARPNESS, _HIT = 3, 0.3, 2.5, 1.5
 _EXAMPLE_WEIGHT, _LABEL_WEIGHT = 2, 4
 _SHARES = {"vectors": 1.0, "words": 1.0, "codes": 0.5}
-_ALPHA = 2.0
+_ALPHA, _COSINE, _LIKENESS_OF_REST = 2.0, 2.0, 0.25
 _lock = Lock()
 
 
@@ -53,7 +54,8 @@ def described_learner(data: Dataset, scheme: Scheme, seed: int, *, with_labels: 
 
 
 def _fit(data: Dataset, scheme: Scheme, seed: int, pool: Sequence[Patent], labelled: list[Patent]) -> Described | None:
-    categories, sample = data.categories, _sample(pool, _SAMPLE, seed)
+    # A handful of patents may all be of one class, and would teach only their stray words.
+    categories, sample = data.categories, _sample(pool, _SAMPLE * (len(pool) >= _LEAST_POOL), seed)
     meanings, rest = Meaning.of_classes(categories, data.described), categories.columns.get(categories.rest or "")
     spoken = [column for column, meaning in enumerate(meanings) if column != rest and not meaning.is_blank]
     if not spoken:
@@ -86,9 +88,20 @@ def _fit(data: Dataset, scheme: Scheme, seed: int, pool: Sequence[Patent], label
     rows = np.repeat(np.arange(len(patents)), weights * (recognised(context.whole, list(views.values())) > 0))
     ridge = RidgeSpec(alpha=_ALPHA * min(1, 0.1 + len(sample) / _SMALL_POOL))
     [head] = ridge.fit(features, np.vstack([guesses, given]).astype(np.float32), [rows], categories, seed)
+    if not sample and "vectors" in views:
+        head = _nearest_direction(head, directions, spoken, rest)
     mix = softmax(SCALE * head.scores(features)[: len(sample) or None], axis=1).mean(axis=0)
     learner = Learner.model_validate({"views": list(views.values()), "scales": scales, "head": head})
     return Described(learner, subclasses, mix)
+
+
+def _nearest_direction(head: Linear, directions: Floats, spoken: list[int], rest: int | None) -> Linear:
+    """With no pool, the ridge knows little but the descriptions' very words. This adds the cosine to each class."""
+    weights, bias = head.weights[:-LANES].reshape(-1, len(head.bias)).copy(), np.zeros(len(head.bias))
+    weights[: directions.shape[1], spoken] += _COSINE * directions.T
+    if rest is not None:
+        bias[rest] = _LIKENESS_OF_REST
+    return Linear.of(weights, bias)
 
 
 def _pseudo_labels(vectors: Floats, directions: Floats, found: Floats, spoken: list[int], rest: int | None) -> Floats:
