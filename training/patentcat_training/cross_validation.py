@@ -9,6 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from patentcat.errors import InputError
+from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
 from patentcat.patent import Patent
 from patentcat.system.cores import cores
@@ -28,6 +29,8 @@ _LEAST_TESTED = 10
 """A model that rests on descriptions gets no scores from fewer labels than this."""
 _MANY_CLASSES = 100
 """From here on the classes alone keep all cores busy, and two fits at once would only double the memory."""
+PoolSorter = Callable[[Model], list[list[str]]]
+"""Is given the model before it is tested, and gives its labels for the patents of `Dataset.pool`."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class CrossValidated:
     held_out: list[Predictions]
     """For each fold, the predictions of a model that was fitted from scratch without it. None for a first sort."""
     folds: Sequence[Fold] = ()
+    pool_labels: list[list[str]] | None = None
+    """The model's labels for the unlabelled patents, if they are known."""
 
     @property
     def method(self) -> str:
@@ -48,13 +53,14 @@ def cross_validate(
     scheme: Scheme = NO_SCHEME,
     seed: int = 0,
     progress: Callable[[int, int], object] = lambda done, total: None,
+    sort_pool: PoolSorter | None = None,
 ) -> CrossValidated:
     """`progress` is called after each step, with the steps done and those in all. What it raises ends the work."""
     if data.described and (len(data) < _LEAST_TESTED or not data.has_contrast):
         with threadpool_limits(1), quiet_solvers():
             fitted = fit_recipe(data, recipe, scheme, seed)
         progress(1, 1)
-        return CrossValidated(fitted, [])
+        return CrossValidated(fitted, [], pool_labels=sort_pool(fitted.model()) if sort_pool else None)
     # Every patent of a random sample needs its out-of-fold prediction.
     enough = np.inf if random_sample(data.patents) else _ENOUGH_TESTED
     folds = split(data, np.arange(len(data)), FOLDS, seed, enough=enough)
@@ -71,14 +77,16 @@ def cross_validate(
 
     # Threads work on whole folds; a threaded BLAS would oversubscribe the cores.
     with threadpool_limits(1), quiet_solvers(), _threads(data) as threads:
-        final, tested = threads.submit(fit_recipe, data, recipe, scheme, seed, tick), threads.map(hold_out, folds)
+        final = threads.submit(fit_recipe, data, recipe, scheme, seed, tick)
+        pool_labels = sort_pool(final.result().model()) if sort_pool else None
+        tested = threads.map(hold_out, folds)
         try:
             fitted, held_out = final.result(), [fold for fold in tested if fold]
         finally:
             threads.shutdown(cancel_futures=True)
     if not held_out:
         raise InputError("There are too few distinct patents to test a model on. Label at least five a category.")
-    return CrossValidated(fitted, held_out, folds)
+    return CrossValidated(fitted, held_out, folds, pool_labels)
 
 
 def predict_unscored(tested: CrossValidated) -> list[Predictions]:

@@ -11,6 +11,7 @@ from patentcat_training.report.acceptance import MARKS, overall
 from patentcat_training.report.outcomes import Outcomes
 
 _ENOUGH_IN_CLASS, _MOST_NAMED = 20, 3
+_SMALL_GAINS = ("a little", "hardly")
 
 
 def summary(found: Outcomes, scores: Mapping[str, Any], *, picked: bool = False) -> list[str]:
@@ -61,8 +62,16 @@ def _reading(found: Outcomes, picked: bool) -> str:
     ).removesuffix(".") + "."
 
 
-def next_step(found: Outcomes, scores: Mapping[str, Any]) -> str:
-    """For a model in training."""
+def is_enough(scores: Mapping[str, Any]) -> bool:
+    """Whether `next_step` advises against more labels."""
+    smallest = min(map(class_size, scores["classes"].values()))
+    return smallest >= _ENOUGH_IN_CLASS and scores.get("more_labels") in _SMALL_GAINS
+
+
+def next_step(
+    found: Outcomes, scores: Mapping[str, Any], suspects: str = "the labels that the report lists as likely to be wrong"
+) -> str:
+    """For a model in training. `suspects` says where the user finds the doubtful labels."""
     sizes = {name: class_size(row) for name, row in scores["classes"].items()}
     thin = sorted((name for name in sizes if sizes[name] < _ENOUGH_IN_CLASS), key=sizes.__getitem__)
     if thin:
@@ -70,10 +79,10 @@ def next_step(found: Outcomes, scores: Mapping[str, Any]) -> str:
         more = f" and {len(thin) - _MOST_NAMED:,} more classes" * (len(thin) > _MOST_NAMED)
         return f"Next, label more patents, above all of {names}{more}, until each has {_ENOUGH_IN_CLASS}."
     verdict, doubtful = scores.get("more_labels"), bool(found.suspects(1))
-    check = "check the labels that the report lists as likely to be wrong"
+    check = f"check {suspects}"
     if verdict == "yes":
         return "Next, label more patents: the model is still gaining from them."
-    if verdict in ("a little", "hardly"):
+    if verdict in _SMALL_GAINS:
         gain = "only a little" if verdict == "a little" else "hardly at all"
         return f"Next, {check if doubtful else 'sort your export'}: more labels like these would help {gain}."
     if verdict:
