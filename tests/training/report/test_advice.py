@@ -89,6 +89,10 @@ def test_accepting_unread_gives_what_is_promised(study, sheet, several):
             for label in SHARES:
                 missed = sum(label in row["truth"] - {*row["said"]} for row in sure)
                 assert missed / sum(label in row["truth"] for row in rows) <= 1 - mark + 0.05
+    trusted = tables.get("Single labels to trust, at 90% right", [])
+    assert bool(trusted) == several
+    for name, threshold, *_ in trusted:
+        assert np.mean([name in row["truth"] for row in rows if float(row[f"p({name})"]) >= float(threshold)]) >= 0.89
     low, high = map(int, re.search(r"95% interval (\d+)% to (\d+)%", text).groups())
     assert low - 3 <= 100 * accuracy(rows) <= high + 3  # The new patents are a sample too.
 

@@ -6,7 +6,9 @@ from patentcat.kernels.arrays import Ints
 from patentcat_training.report.outcomes import Outcomes
 from patentcat_training.report.page import Cell, Heat, ReportTable
 
-_MOST_IN_MATRIX, _MOST_NAMED, _MOST_PAIRS = 20, 8, 25
+_MOST_IN_MATRIX, _MOST_PAIRS = 20, 15
+_MOST_LETTERS = 80
+"""Names that take more room than this across the matrix give way to numbers."""
 
 
 def confusion(found: Outcomes) -> list[ReportTable]:
@@ -24,7 +26,7 @@ def _matrix(found: Outcomes, counts: Ints) -> ReportTable:
     groups = [[at] for at in shown] + [others] * bool(others)
     names = [found.classes[at] for at in shown] + [f"({len(others):,} more)"] * bool(others)
     header = list(names)
-    if len(shown) > _MOST_NAMED:
+    if len(shown) * max(len(word) for name in names for word in [*name.split(), ""]) > _MOST_LETTERS:
         header = [*map(str, range(1, len(shown) + 1)), *["more"] * bool(others)]
         names[: len(shown)] = [f"{place}. {name}" for place, name in enumerate(names[: len(shown)], 1)]
     unanswered = bool(counts[:, -1].any())

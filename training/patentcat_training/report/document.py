@@ -14,7 +14,7 @@ from patentcat_training.evaluation.intervals import share
 from patentcat_training.evaluation.scores import NO_SCORES
 from patentcat_training.fitting.term_table import TermTable
 from patentcat_training.report import sections
-from patentcat_training.report.acceptance import MARKS, accept_unread
+from patentcat_training.report.acceptance import MARKS, accept_unread, labels_to_trust
 from patentcat_training.report.confusion import confusion
 from patentcat_training.report.outcomes import Outcomes
 from patentcat_training.report.page import Figure, ReportTable, is_report, write_page
@@ -34,7 +34,7 @@ def training_report(path: Path, model: Model, tested: CrossValidated, source: La
         f" had not seen the patents scored: {model.scores['method']}."
     )
     found = Outcomes(held_out, model.scores["classes"])
-    advice = [
+    advice: list[ReportTable | Plot] = [
         sections.more_labels(model.scores),
         sections.suspects(Outcomes([*held_out, *unscored], found.classes) if unscored else found, source),
         telling_terms(model, TermTable(data.patents), data.targets() > 0, note),
@@ -60,7 +60,7 @@ def evaluation_report(
     note = "What sets apart the patents that the model put in each class, strongest first. Point at a term for counts."
     model, lead = predictions.model, f"Tested on the labelled patents in {names}."
     found = Outcomes([predictions], scores["classes"])
-    advice = [
+    advice: list[ReportTable | Plot] = [
         *([sections.more_labels(model.scores)] if "more_labels" in model.scores else []),
         sections.suspects(found, source),
         telling_terms(model, TermTable(predictions.patents), predictions.chosen, note),
@@ -81,6 +81,7 @@ def _write(
         *([sections.in_export(scores["estimates"])] if "estimates" in scores else []),
         *sections.per_class(found, scores),
         *(accept_unread(found, mark) for mark in MARKS),
+        *([labels_to_trust(found, MARKS[0])] if found.multi_label else []),
         *confusion(found),
         *advice,
         sections.learners(found, scores),
