@@ -29,7 +29,8 @@ def assess(tested: CrossValidated, *, with_curve: bool = False) -> dict[str, Any
     for name, size in data.class_sizes().items():
         scores["classes"][name]["labelled"] = size
     scores |= _from_sample(tested.fitted.model(), tested.held_out, data)
-    scores |= learning_curve(data) if with_curve else {}
+    if with_curve:
+        scores |= learning_curve(data)
     return with_summary(tested.held_out, scores, training=True)
 
 

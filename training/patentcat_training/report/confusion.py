@@ -27,7 +27,7 @@ def _matrix(found: Outcomes, counts: Ints) -> ReportTable:
     names = [found.classes[at] for at in shown] + [f"({len(others):,} more)"] * bool(others)
     header = list(names)
     if len(shown) * max(len(word) for name in names for word in [*name.split(), ""]) > _MOST_LETTERS:
-        header = [*map(str, range(1, len(shown) + 1)), *["more"] * bool(others)]
+        header = [*map(str, range(1, len(shown) + 1)), *["…"] * bool(others)]
         names[: len(shown)] = [f"{place}. {name}" for place, name in enumerate(names[: len(shown)], 1)]
     unanswered = bool(counts[:, -1].any())
     rows: list[list[Cell]] = []
@@ -37,7 +37,10 @@ def _matrix(found: Outcomes, counts: Ints) -> ReportTable:
         shaded = (Heat(f"{count or ''}", np.sqrt(count / max(total, 1)), wrong) for count, wrong in cells)
         rows += [[name, *shaded, f"{total:,}"]] * bool(total)
     note = "A row holds the patents with one label, and the columns show where the model put them."
-    note += " The cell where “more” meets “more” holds both right and wrong answers." * bool(others)
+    note += (
+        " The other classes share the last row and the column “…”. Where those meet, the cell holds both right and wrong answers."
+        * bool(others)
+    )
     return ReportTable("Confusion matrix", ["Label", *header, *["no answer"] * unanswered, "All"], rows, note)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from patentcat_training.evaluation.intervals import in_words, share
 from patentcat_training.evaluation.scores import class_size, weakest
-from patentcat_training.report.acceptance import MARKS, overall
+from patentcat_training.report.acceptance import MARKS, overall, what_is_missed
 from patentcat_training.report.outcomes import Outcomes
 
 _ENOUGH_IN_CLASS, _MOST_NAMED = 20, 3
@@ -16,15 +16,15 @@ _SMALL_GAINS = ("a little", "hardly")
 
 def summary(found: Outcomes, scores: Mapping[str, Any], *, picked: bool = False) -> list[str]:
     """With `picked`, the patents were chosen to teach the model, and their scores say little of the export."""
-    return [_how_good(found, scores), _weakness(found, scores, picked), _reading(found, picked)]
+    return [_how_good(found, scores, picked), _weakness(found, scores, picked), _reading(found, picked)]
 
 
-def _how_good(found: Outcomes, scores: Mapping[str, Any]) -> str:
+def _how_good(found: Outcomes, scores: Mapping[str, Any], picked: bool) -> str:
     gets = "gets every label right on" if found.multi_label else "is right on"
     if estimates := scores.get("estimates"):
         return (
             f"Going by a random sample of {estimates['sample']:,} patents, the model {gets} about"
-            f" {in_words(estimates['accuracy'])} of your export."
+            f" {in_words(estimates['accuracy'])} of the rest of your export."
         )
     accuracy = share(int(found.right.sum()), len(found.patents))
     assert accuracy
@@ -34,7 +34,9 @@ def _how_good(found: Outcomes, scores: Mapping[str, Any]) -> str:
         sentence += f", and finds {found.hits.sum() / max(sizes.sum(), 1):.0%} of the labels"
     elif (sizes > 0).sum() > 1 and found.right.sum() <= sizes.max():
         sentence += f", which is no better than calling them all “{found.classes[sizes.argmax()]}”"
-    return f"{sentence}. {scores['basis']}"
+    if picked:
+        return f"{sentence}; these were picked to teach it, so its scores on them are not those on your export."
+    return f"{sentence}; expect that only of an export with a like mix of patents."
 
 
 def _weakness(found: Outcomes, scores: Mapping[str, Any], picked: bool) -> str:
@@ -43,7 +45,7 @@ def _weakness(found: Outcomes, scores: Mapping[str, Any], picked: bool) -> str:
         return "It makes no mistake on any class here."
     at = found.classes.index(name)
     size, hits, said = (int(table[:, at].sum()) for table in (found.truth, found.hits, found.chosen))
-    where = "Among the labelled patents, which are harder than most, it" if picked else "It"
+    where = "Among the labelled patents, which are not typical, it" if picked else "It"
     sentence = f"{where} is weakest on “{name}”: it finds {hits:,} of {size:,}"
     sentence += f", and wrongly adds {said - hits:,}" * (said > hits)
     instead = (found.chosen & ~found.truth)[found.truth[:, at] & ~found.chosen[:, at]].sum(axis=0)
@@ -54,12 +56,12 @@ def _weakness(found: Outcomes, scores: Mapping[str, Any], picked: bool) -> str:
 
 def _reading(found: Outcomes, picked: bool) -> str:
     if not (safe := overall(found, MARKS[0])):
-        return f"No probability is yet shown to be {MARKS[0]:.0%} right over all classes, so check what it says."
-    part = "" if picked else f", which covers {safe.accepted / len(found.patents):.0%} of these patents"
-    return (
-        f"For {MARKS[0]:.0%} right, take its word from a probability of {safe.threshold:.3f} up{part}"
-        + ", and read the rest." * (safe.accepted < len(found.patents))
-    ).removesuffix(".") + "."
+        return f"No one probability is yet shown to give {MARKS[0]:.0%} right in all classes, so check what it says."
+    sentence = f"For {MARKS[0]:.0%} right, take its word from a probability of {safe.threshold:.3f} up"
+    effects = [] if picked else [f"covers {safe.accepted / len(found.patents):.0%} of these patents"]
+    if safe.missed.any():
+        effects.append(f"misses {what_is_missed(found, safe.missed, most=1)}")
+    return sentence + f", which {' and '.join(effects)}" * bool(effects) + "."
 
 
 def is_enough(scores: Mapping[str, Any]) -> bool:
