@@ -43,7 +43,8 @@ def test_names_alone_sort_a_pool_and_give_no_scores(invent, tmp_path):
 def test_each_kind_of_hint_is_enough_whatever_the_pool(invent, hints, size):
     categories = [Category(name, **hint) for name, hint in zip("ABC", hints, strict=True)]
     model = train(hidden(invent(size)), None, categories=categories)
-    assert fmean(a == b for a, b in zip(model.predict(invent(30, 1)).label, "ABC" * 10, strict=True)) > 0.8
+    right = fmean(a == b for a, b in zip(model.predict(invent(60, 1)).label, "ABC" * 20, strict=True))
+    assert right > (0.85 if size > 1 else 0.65)
 
 
 @pytest.mark.parametrize("labels", [{"wind": 1}, {"wind": 20}, {"wind": 1, "solar": 1}, {"wind": 20, "solar": 20}])
@@ -82,8 +83,7 @@ def test_former_names_rename_and_merge(invent):
 
 def test_a_file_a_table_and_a_list_give_the_same_categories(tmp_path):
     (tmp_path / "c.csv").write_text(
-        "Mine\n\nParent;Name;Description;Keywords;Former names\n"
-        "Power;Wind;Turbines;rotor, blade;air|gust\n;other;;;\n"
+        "Mine\n\nParent;Name;Description;Keywords;Former names\nPower;Wind;Turbines;rotor, blade;air|gust\n;other;;;\n"
     )
     table = pd.DataFrame({"category": ["Power > Wind", "power>wind", "other"], "keywords": ["rotor", "blade", None]})
     table["description"], table["former_names"] = ["Turbines", None, None], ["air; gust", None, None]

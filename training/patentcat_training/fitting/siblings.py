@@ -31,9 +31,13 @@ def fit_siblings(logits: Floats, targets: Floats, categories: Categories) -> Sib
     def loss(point: Floats) -> tuple[float, Floats]:
         said = base + np.einsum("ipc,ic->pc", inputs, changes(point)) + point[-classes:]
         spread = np.logaddexp(0, said) if multi_label else logsumexp(said, axis=1, keepdims=True)
-        errors = np.exp(said - spread) - targets
+        wanted, gained = targets, said * targets
+        if not multi_label:  # A label that is a parent is met by any of its classes.
+            gained = logsumexp(said, b=targets > 0, axis=1, keepdims=True)
+            wanted = np.exp((said - gained).clip(max=0)) * (targets > 0)
+        errors = np.exp(said - spread) - wanted
         by_weight = np.einsum("ipc,pc->ic", inputs, errors)
-        total = spread.sum() - (said * targets).sum() + priors @ point**2 / 2
+        total = spread.sum() - gained.sum() + priors @ point**2 / 2
         return total, np.r_[by_weight.sum(axis=1), by_weight.ravel(), errors.sum(axis=0)] + priors * point
 
     best = minimize(loss, np.zeros(len(priors)), jac=True, method="L-BFGS-B", options={"maxiter": 40}).x

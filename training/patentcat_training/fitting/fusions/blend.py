@@ -62,6 +62,8 @@ def _fit(
     used, count, classes = weights > 0, len(scores), targets.shape[1]
     # Laid out [class, patent], since sums over a few classes are slow along the last axis.
     truth, weights = np.ascontiguousarray(targets[used].T), weights[used].astype(np.float32)
+    # A label that is a parent is met by any of its classes, so it must not pull them level.
+    vague = np.flatnonzero(np.count_nonzero(truth, axis=0) > 1)
     flat = np.ascontiguousarray(scores[:, used].transpose(0, 2, 1), np.float32).reshape(count, -1)
     # Regression scores span about 0 to 1. Logits are brought to that scale, for which the priors are meant.
     units = (np.ptp(flat[:, :: 1 + flat.shape[1] // 5000], axis=1) / 2).clip(1) if flat.size else np.ones(count)
@@ -81,6 +83,10 @@ def _fit(
             odds = np.exp(logits.clip(-60))
             total = odds.sum(axis=0)
             errors, losses = odds / total - truth, np.log(total) - (logits * truth).sum(axis=0)
+            if len(vague):
+                within = odds[:, vague] * (truth[:, vague] > 0)
+                errors[:, vague] += truth[:, vague] - within / within.sum(axis=0)
+                losses[vague] = np.log(total[vague] / within.sum(axis=0))
         errors *= weights
         astray, uneven = w - w.sum() * shares, bias - bias.mean() * 0.99
         unusual = np.log(w.sum() / _USUAL_TOTAL) / _TOTAL_SPREAD
