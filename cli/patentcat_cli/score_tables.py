@@ -14,11 +14,11 @@ _RANKED_FROM = 10
 
 
 def print_scores(scores: dict[str, Any], multi_label: bool, *, details: bool = False) -> None:
-    """Where there is a random sample, its estimates take the place of the scores on the labelled patents."""
+    """The state of a screening, or else a random sample's estimates, takes the place of the scores on the labelled patents."""
     if not scores:
         print(NO_SCORES)
         return
-    if details or "estimates" not in scores:
+    if details or not scores.keys() & {"estimates", "screening"}:
         _print_classes(scores)
         if len(scores["classes"]) >= _RANKED_FROM and "at_k" in scores:
             _print_ranking(scores, multi_label)
@@ -28,7 +28,7 @@ def print_scores(scores: dict[str, Any], multi_label: bool, *, details: bool = F
         rows = [[name, f"{row['coverage']:.0%}", f"{row['micro_f1']:.1%}"] for name, row in scores["learners"].items()]
         show_table(header, rows, numbers=header[1:])
         print(f"Calibration error {scores['calibration_error']:.3f}.")
-    if "estimates" in scores:
+    if "estimates" in scores and "screening" not in scores:
         _print_estimates(scores["estimates"])
     for sentence in scores["summary"]:
         print(textwrap.fill(printable(sentence), 120, break_long_words=False, break_on_hyphens=False))

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from patentcat.patent import Patent
+from patentcat.picks import LIKELIEST, Pick
 from patentcat_cli.main import main
 from patentcat_training import cross_validation, train
 
@@ -163,3 +164,13 @@ def test_with_many_classes_the_weakest_are_listed_and_the_matrix_adds_up(study):
     assert tables["Weakest classes"][0][0] == "hopeless"
     rows = [[int(cell or 0) for cell in row[1:]] for row in tables["Confusion matrix"]]
     assert all(sum(row[:-1]) == row[-1] for row in rows) and sum(row[-1] for row in rows) == len(given)
+
+
+def test_screening_shows_what_is_found_in_place_of_a_recall(study):
+    export = patents(300, 0, shares={"rest": 0.85, "relevant": 0.15})
+    ranked = sorted(export, key=lambda p: -p.abstract.count("relevant"))
+    read = [p._replace(picked=Pick(1, at, LIKELIEST, "relevant", 300)) for at, p in enumerate(ranked[:150], 1)]
+    tables, text = study(read + [p._replace(labels=None) for p in ranked[150:]])
+    assert f"Found so far: {sum(p.labels == ('relevant',) for p in read)} of 'relevant'" in text
+    assert sum(p.labels == ("relevant",) for p in ranked[150:]) <= int(re.search(r"at most (\d+)", text)[1])
+    assert "Precision and recall" not in tables

@@ -6,13 +6,14 @@ from typing import Any
 from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
 from patentcat.patent import Patent
-from patentcat.picks import RANDOM
+from patentcat.picks import LIKELIEST, RANDOM
 from patentcat_training.cross_validation import CrossValidated
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.data.sample import random_sample
 from patentcat_training.evaluation.estimates import estimate, is_same_size, sample_record
 from patentcat_training.evaluation.parents import judged_labels
 from patentcat_training.evaluation.scores import score
+from patentcat_training.labelling.screening import screening_status, sentences
 from patentcat_training.report.curve import learning_curve
 from patentcat_training.report.outcomes import Outcomes
 from patentcat_training.report.summary import next_step, summary
@@ -29,6 +30,9 @@ def assess(tested: CrossValidated, *, with_curve: bool = False) -> dict[str, Any
     for name, size in data.class_sizes().items():
         scores["classes"][name]["labelled"] = size
     scores |= _from_sample(tested.fitted.model(), tested.held_out, data)
+    last = max((patent.picked for patent in data.patents if patent.picked), default=None)
+    if last and last.how == LIKELIEST:
+        scores["screening"] = screening_status([*data.patents, *data.pool], last.category)
     if with_curve:
         scores |= learning_curve(data)
     return with_summary(tested.held_out, scores, training=True)
@@ -45,8 +49,11 @@ def with_summary(folds: Sequence[Predictions], scores: dict[str, Any], *, traini
         else "The scores hold for an export that is like the labelled patents, with the same mix of classes."
     )
     scores = scores | {"basis": basis}
-    sentences = summary(found, scores, picked=bool(picked))
-    return scores | {"summary": [*sentences, next_step(found, scores)] if training else sentences}
+    if status := scores.get("screening"):
+        # Those read are the hardest to tell from the relevant, so recall among them is not the share found.
+        return scores | {"summary": sentences(status)}
+    said = summary(found, scores, picked=bool(picked))
+    return scores | {"summary": [*said, next_step(found, scores)] if training else said}
 
 
 def _from_sample(model: Model, held_out: Sequence[Predictions], data: Dataset) -> dict[str, Any]:

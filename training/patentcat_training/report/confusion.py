@@ -37,10 +37,7 @@ def _matrix(found: Outcomes, counts: Ints) -> ReportTable:
         shaded = (Heat(f"{count or ''}", np.sqrt(count / max(total, 1)), wrong) for count, wrong in cells)
         rows += [[name, *shaded, f"{total:,}"]] * bool(total)
     note = "A row holds the patents with one label, and the columns show where the model put them."
-    note += (
-        " The other classes share the last row and the column “…”. Where those meet, the cell holds both right and wrong answers."
-        * bool(others)
-    )
+    note += " The other classes share the column “…”; its last cell holds right and wrong answers." * bool(others)
     return ReportTable("Confusion matrix", ["Label", *header, *["no answer"] * unanswered, "All"], rows, note)
 
 

@@ -35,7 +35,7 @@ def training_report(path: Path, model: Model, tested: CrossValidated, source: La
     )
     found = Outcomes(held_out, model.scores["classes"])
     advice: list[ReportTable | Plot] = [
-        sections.more_labels(model.scores),
+        *([] if "screening" in model.scores else [sections.more_labels(model.scores)]),
         sections.suspects(Outcomes([*held_out, *unscored], found.classes) if unscored else found, source),
         telling_terms(model, TermTable(data.patents), data.targets() > 0, note),
     ]
@@ -77,22 +77,27 @@ def _write(
     advice: Sequence[ReportTable | Plot],
     subject: str = "",
 ) -> None:
-    blocks = [
-        *([sections.in_export(scores["estimates"])] if "estimates" in scores else []),
-        *sections.per_class(found, scores),
-        *(accept_unread(found, mark) for mark in MARKS),
-        *([labels_to_trust(found, MARKS[0])] if found.multi_label else []),
-        *confusion(found),
-        *advice,
-        sections.learners(found, scores),
-        sections.calibration(found, scores),
-    ]
+    blocks: list[ReportTable | Plot] = []
+    # In screening, the stopping rule says what has been found and what may go unread.
+    if "screening" not in scores:
+        blocks += [sections.in_export(scores["estimates"])] if "estimates" in scores else []
+        blocks += [*sections.per_class(found, scores), *(accept_unread(found, mark) for mark in MARKS)]
+        blocks += [labels_to_trust(found, MARKS[0])] if found.multi_label else []
+        blocks += confusion(found)
+    blocks += [*advice, sections.learners(found, scores), sections.calibration(found, scores)]
     top = {"summary": scores["summary"], "figures": _figures(found, scores), "warnings": scores.get("warnings", [])}
     write_page(path, title, blocks, lead=lead, subject=subject, **top)
 
 
 def _figures(found: Outcomes, scores: Mapping[str, Any]) -> list[Figure]:
-    """Those of the random sample, where there is one."""
+    """Those of the screening or the random sample, where there is one."""
+    if status := scores.get("screening"):
+        remaining = "–" if status["remaining"] is None else f"about {status['remaining']:,}"
+        return [
+            Figure("Found", f"{status['found']:,}", status["category"]),
+            Figure("Still to find", remaining, f"at most {status['at_most']:,}, with 95% confidence"),
+            Figure("Unread", f"{status['unread']:,}", "counted one a family"),
+        ]
     total, estimates = len(found.patents), scores.get("estimates")
     accuracy = estimates["accuracy"] if estimates else share(int(found.right.sum()), total)
     assert accuracy
