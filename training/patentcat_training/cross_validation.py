@@ -56,7 +56,7 @@ def cross_validate(
     sort_pool: PoolSorter | None = None,
 ) -> CrossValidated:
     """`progress` is called after each step, with the steps done and those in all. What it raises ends the work."""
-    if data.described and (len(data) < _LEAST_TESTED or not data.has_contrast):
+    if (data.described and len(data) < _LEAST_TESTED) or ((data.described or data.pool) and not data.has_contrast):
         with threadpool_limits(1), quiet_solvers():
             fitted = fit_recipe(data, recipe, scheme, seed)
         progress(1, 1)

@@ -14,6 +14,7 @@ from patentcat_training.data.categories import CategorySource, read_categories
 from patentcat_training.data.reading import Labelled, Source
 from patentcat_training.data.scheme_install import chosen_scheme
 from patentcat_training.fitting.descriptions.meanings import unclear
+from patentcat_training.labelling.screening import screening_status, searched_for, sentences
 from patentcat_training.recipes.recipe import Recipe
 from patentcat_training.report.assessment import assess
 from patentcat_training.report.card import write_card
@@ -76,7 +77,18 @@ def train(
         tell(f"Warning: {warning}")
     tested = cross_validate(data, plan, known, seed, step, sort_pool)
     on_tested(tested)
-    model = tested.fitted.model(name or "model", assess(tested, with_curve=bool(report)))
+    scores = assess(tested, with_curve=bool(report))
+    if category := searched_for(data.patents):
+        # Whoever sorts the pool has the predictions for a threshold, and need not wait for them twice.
+        status = screening_status(
+            [*data.patents, *data.pool], category, model=None if sort_pool else tested.fitted.model()
+        )
+        if scores:
+            others = scores["summary"] if len(data.classes) > 2 else []
+            scores |= {"screening": status, "summary": [*sentences(status), *others]}
+        else:
+            tell(" ".join(sentences(status)))
+    model = tested.fitted.model(name or "model", scores)
     if name:
         model = store.publish(model, lambda model, folder: write_card(model, folder, data.patents, about))
     if report:

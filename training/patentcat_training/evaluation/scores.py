@@ -11,7 +11,7 @@ from patentcat.model.predictions import Predictions
 from patentcat_training.evaluation.intervals import bounds
 from patentcat_training.evaluation.parents import judged_labels, unjudged
 
-NO_SCORES = "No scores yet: the model rests on your categories' descriptions. Label some patents to test it."
+NO_SCORES = "No scores yet: there are too few labels to test the model on. Label some patents of each category."
 _BINS = 10
 _RANKS = (1, 3, 5)
 

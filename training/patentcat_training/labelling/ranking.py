@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
@@ -18,13 +18,14 @@ from patentcat.taxonomy.scheme import NO_SCHEME
 from patentcat.taxonomy.trees import CodeTrees
 from patentcat_training.fitting.views.terms import CodesSpec, TextSpec
 
-_AT_ONCE, _FIRST_WORDS, _TEXT = 3000, 300, ("title", "abstract")
+_AT_ONCE, _FIRST_WORDS = 3000, 300
+_TEXT: Final = ("title", "abstract")
 _SHARES = {"words": 0.7, "characters": 1.3, "codes": 1.0, "text vector": 0.25, "code vector": 0.1}
 _CENTRING = 0.75
-_RELEVANT, _IRRELEVANT, _PRESUMED = 2.0, 0.125, 0.02
+_RELEVANT, _IRRELEVANT, _PRESUMED = 2.0, 0.2, 0.02
 """The weight of each kind of example, where the ridge penalty is 1. What counts is to miss no relevant patent."""
 _PRESUMED_COUNT = 50
-_RERANKED, _NEAR_RELEVANT, _NEAR_IRRELEVANT = 200, 0.8, 0.25
+_RERANKED, _NEAR_RELEVANT, _NEAR_IRRELEVANT = 200, 0.5, 0.2
 
 
 class Ranking(NamedTuple):

@@ -94,6 +94,12 @@ def screening_status(
     return status
 
 
+def searched_for(patents: Sequence[Patent]) -> str | None:
+    """The category that the latest round was to find, if it was such a round."""
+    latest = max((patent.picked for patent in patents if patent.picked), default=None)
+    return latest.category if latest and latest.how == LIKELIEST else None
+
+
 def sentences(status: Status) -> list[str]:
     name, target, unread = repr(status["category"]), f"{100 * status['recall']:g}%", status["unread"]
     said = [f"Found so far: {status['found']:,} of {name}, {status['new']:,} of them through suggestions."]

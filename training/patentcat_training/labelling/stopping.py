@@ -32,7 +32,7 @@ def p_value(relevant: Bools, unread: int, misses: int) -> float:
     # Of the stretches with a given number of relevant patents, only the longest can be the best.
     lengths = np.append(np.flatnonzero(relevant[::-1]), len(relevant))
     hits = np.arange(len(lengths))
-    return float(hypergeom.cdf(hits, unread + lengths, hits + misses + 1, lengths).min())
+    return float(np.min(hypergeom.cdf(hits, unread + lengths, hits + misses + 1, lengths)))
 
 
 def at_most(relevant: Bools, unread: int) -> int:
