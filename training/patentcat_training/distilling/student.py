@@ -13,6 +13,7 @@ from patentcat.model.views.vector_table import NO_WORD, VectorTable
 from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
 from patentcat.taxonomy.trees import CodeTrees
+from patentcat_training.distilling.concepts import concepts_of
 from patentcat_training.distilling.counting import vocabulary, words_of
 
 Sparse: TypeAlias = "csr_array[np.float32]"
@@ -57,7 +58,8 @@ def distil(
             pairs = rng.permutation(paired)[:_PAIRS]
             rate = _RATE * (1 - 0.9 * (epoch + step / len(batches)) / _EPOCHS)
             optimiser.step(csr_array(vstack([weights[batch], weights[pairs], coded[pairs]])), targets[batch], rate)
-    return _table(keys, rows, codes, _telling_words(titles, rows))
+    concepts = dict(zip(("concepts", "concept_weights"), concepts_of(rows[: len(keys)], counts), strict=True))
+    return VectorTable.model_validate(dict(_table(keys, rows, codes, _telling_words(titles, rows))) | concepts)
 
 
 class _Adagrad:
@@ -136,7 +138,8 @@ def _telling_words(titles: Sparse, rows: Floats) -> Ints:
 
 
 def _table(words: Ints, rows: Floats, codes: Ints, code_words: Ints) -> VectorTable:
-    """Rounded to 63 levels, which lose nothing that can be measured and compress well."""
+    """With no concepts yet. Rows are rounded to 63 levels, so that they compress."""
     scales = np.abs(rows).max(axis=1).clip(1e-9) / 31
     levels = np.rint(rows / scales[:, None]).astype(np.int8)
-    return VectorTable(words=words, rows=levels, scales=scales, codes=codes, code_words=code_words)
+    fields = {"words": words, "rows": levels, "scales": scales, "codes": codes, "code_words": code_words}
+    return VectorTable.model_validate(fields | {"concepts": (), "concept_weights": ()})

@@ -15,6 +15,7 @@ from patentcat.component import Component, Stored
 from patentcat.kernels.arrays import Array, Bools, Floats, Ints, Ragged
 from patentcat.kernels.jit import kernel
 from patentcat.kernels.matrix import Rows
+from patentcat.model.views.base import FeatureBatch
 from patentcat.model.views.terms import find, hash_table
 from patentcat.model.views.words import Words, normalise, scan
 from patentcat.taxonomy.trees import LEVEL_BITS, SUBCLASS
@@ -42,6 +43,9 @@ class VectorTable(Component):
     """The sorted keys of the symbols, from subclasses down."""
     code_words: Stored
     """[symbol, place]: rows of words, padded with `NO_WORD`."""
+    concepts: Stored
+    """[word, place]: the nearest clusters of words."""
+    concept_weights: Stored
 
     def of_texts(self, texts: Sequence[str], least_known: float = _LEAST_KNOWN) -> Floats:
         """A unit vector for each string, or zeros where it is not English."""
@@ -49,11 +53,14 @@ class VectorTable(Component):
 
     def of_words(self, words: Words, least_known: float = _LEAST_KNOWN) -> Floats:
         """As `of_texts`, for words that are already split, such as a batch's."""
-        return _unit_sums(*self.word_weights(words, least_known)[:3], self.rows, self.scales)
+        return self.sums(self.word_weights(words, least_known))
 
     def of_codes(self, paths: Ragged) -> Floats:
         """A unit vector for each patent's code paths, or zeros where not even a subclass is known."""
-        return _unit_sums(*self.code_weights(paths)[:3], self.rows, self.scales)
+        return self.sums(self.code_weights(paths))
+
+    def sums(self, weights: Rows) -> Floats:
+        return _unit_sums(*weights[:3], self.rows, self.scales)
 
     def knows(self, keys: Ints) -> Bools:
         """Whether each word's key has a row: whether the word is English, as patents write it."""
@@ -66,6 +73,10 @@ class VectorTable(Component):
             words.points, words.spans, places, words.starts, len(self.words), len(self.rows), least_known
         )
         return Rows(*_weights(*found, len(self.rows), _OPENING), len(self.rows))
+
+    def text_weights(self, batch: FeatureBatch, fields: tuple[str, ...]) -> Rows:
+        """`word_weights`, worked out once for all of a model's views."""
+        return batch.cached(("word weights", fields), lambda: self.word_weights(batch.words(fields, FIRST_WORDS)))
 
     def code_weights(self, paths: Ragged) -> Rows:
         """[patent, row]"""

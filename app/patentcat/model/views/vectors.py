@@ -9,7 +9,7 @@ from patentcat.component import Stored
 from patentcat.kernels.arrays import Bools, Floats
 from patentcat.kernels.jit import kernel
 from patentcat.model.views.base import FeatureBatch, Features, View
-from patentcat.model.views.vector_table import FIRST_WORDS, VectorTable, to_unit_length
+from patentcat.model.views.vector_table import VectorTable, to_unit_length
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
 
 
@@ -29,7 +29,7 @@ class Vectors(View):
     def features(self, batch: FeatureBatch) -> Features:
         text, codes = self._kinds
         nothing = np.zeros((len(batch), len(self.centre)), np.float32)
-        of_text = self.table.of_words(batch.words(text, FIRST_WORDS)) if text else nothing
+        of_text = self.table.sums(self.table.text_weights(batch, text)) if text else nothing
         of_codes = self.table.of_codes(batch.paths(codes)) if codes else nothing
         return Features(*_centred(of_text, of_codes, self.code_weight, self.centre))
 

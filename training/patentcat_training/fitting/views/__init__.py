@@ -8,9 +8,9 @@ from patentcat_training.fitting.views.distances import TreesSpec
 from patentcat_training.fitting.views.encoder import EncoderSpec
 from patentcat_training.fitting.views.sequences import PieceSequenceSpec, WordSequenceSpec
 from patentcat_training.fitting.views.terms import CodesSpec, TextSpec
-from patentcat_training.fitting.views.vectors import VectorsSpec
+from patentcat_training.fitting.views.vectors import ConceptsSpec, VectorsSpec
 
 AnyViewSpec = Annotated[
-    TextSpec | CodesSpec | VectorsSpec | TreesSpec | EncoderSpec | WordSequenceSpec | PieceSequenceSpec,
+    TextSpec | CodesSpec | VectorsSpec | ConceptsSpec | TreesSpec | EncoderSpec | WordSequenceSpec | PieceSequenceSpec,
     Field(discriminator="kind"),
 ]

@@ -1,11 +1,12 @@
-"""The built-in word vectors, centred on the training patents."""
+"""The views of the built-in word vectors."""
 
 from typing import Literal
 
 import numpy as np
-from pydantic import PositiveFloat
+from pydantic import Field, PositiveFloat
 
 from patentcat.model.views.base import FieldName, pattern_of
+from patentcat.model.views.concepts import Concepts
 from patentcat.model.views.vector_table import built_in_table
 from patentcat.model.views.vectors import Vectors
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
@@ -32,3 +33,15 @@ class VectorsSpec(Spec):
         if not known.any():
             return None
         return Vectors.model_validate(settings | {"centre": _CENTRING * np.asarray(vectors)[known].mean(axis=0)})
+
+
+class ConceptsSpec(Spec):
+    kind: Literal["concepts"] = "concepts"
+    fields: tuple[Literal["title", "abstract", "claims", "description"], ...] = Field(
+        ("title", "abstract"), min_length=1
+    )
+
+    def fit(self, context: TrainingContext, key: str) -> Concepts | None:
+        table = built_in_table()
+        view = Concepts(key=key, fields=self.fields, table=table, width=int(table.concepts.max()) + 1)
+        return view if context.whole.features(view).known.any() else None
