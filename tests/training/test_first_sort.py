@@ -10,6 +10,7 @@ from patentcat.settings import Settings
 from patentcat_cli.main import main
 from patentcat_training import Category, train
 from patentcat_training.data.categories import read_categories
+from patentcat_training.labelling.first import suggest_first
 
 NAMES = ["battery", "solar", "wind"]
 
@@ -27,6 +28,7 @@ def test_names_alone_sort_a_pool_and_give_no_scores(invent, tmp_path):
     model = Store.open(Settings.read(models=tmp_path)).load("first", 1)
     assert model.classes == tuple(NAMES)
     assert model.scores == {}
+    assert read_categories(next(tmp_path.rglob("categories.csv"))) == read_categories(NAMES)
     assert accuracy(model, invent(30, seed=1)) > 0.9
     assert model.classify(invent(1), explain=True)[0]["explanation"]["words"]
 
@@ -72,6 +74,12 @@ def test_names_that_say_nothing_are_refused_or_named(invent):
     notes = []
     train(hidden(invent(30)), None, categories=["wind", "solar", "Group 3"], tell=notes.append)
     assert any("says little of: 'Group 3'" in note for note in notes)
+
+
+def test_suggestions_need_only_names(invent):
+    truth = {patent.id: patent.labels[0] for patent in invent(90)}
+    picked = suggest_first(read_categories(NAMES), hidden(invent(90)), 12)
+    assert {each.guess for each in picked if truth[each.patent.id] == each.guess} == set(NAMES)
 
 
 def test_former_names_rename_and_merge(invent):

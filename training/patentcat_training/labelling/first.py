@@ -5,12 +5,17 @@ from itertools import zip_longest
 
 import numpy as np
 
-from patentcat.errors import InputError
+from patentcat.categories import Categories
 from patentcat.patent import Patent
+from patentcat.taxonomy.scheme import NO_SCHEME
 from patentcat_training.data.categories import Category
+from patentcat_training.data.dataset import Dataset
 from patentcat_training.data.keywords import Keyword, search
+from patentcat_training.data.relabelling import Names, classes_among
+from patentcat_training.fit import fit
 from patentcat_training.fitting.term_table import words_of
 from patentcat_training.labelling.pool import Pool, Suggestion, check_count
+from patentcat_training.recipes.recipe import Recipe
 
 OTHER = "other"
 
@@ -19,11 +24,18 @@ Matches = dict[int, list[str]]
 
 
 def with_other(categories: Sequence[Category]) -> list[Category]:
-    """With one that takes the rest: the first without keywords or codes, or else a new one."""
-    has_rest = any(
-        not (category.keywords or category.prefixes) or category.name.casefold() == OTHER for category in categories
-    )
-    return [*categories, *[Category(OTHER)] * (not has_rest)]
+    """Those to pick for, with one that takes the rest. A parent is among them only for its keywords or codes."""
+    categories = Names(categories).categories
+    classes = classes_among(category.name for category in categories)
+    kept = [category for category in categories if category.name in classes or category.keywords or category.codes]
+    return kept if _rest(kept) is not None else [*kept, Category(OTHER)]
+
+
+def _rest(categories: Sequence[Category]) -> int | None:
+    """The one that is named so, or else the only one of which nothing is said."""
+    names = Categories(names=tuple(category.name for category in categories))
+    bare = [at for at, category in enumerate(categories) if not any(category[1:4])]
+    return names.columns[names.rest] if names.rest else bare[0] if len(bare) == 1 < len(categories) else None
 
 
 def suggest_first(
@@ -31,22 +43,15 @@ def suggest_first(
 ) -> list[Suggestion]:
     """Up to `count` unlabelled patents, the categories taking turns."""
     check_count(count)
-    if not any(category.keywords or category.codes for category in categories):
-        raise InputError("The file gives no category a keyword or a code.")
     categories, pool = with_other(categories), Pool(patents)
     matches = _matches(categories, pool.patents)
     sizes = np.bincount([at for matched in matches for at in matched], minlength=len(categories)).tolist()
-    rest = min(
-        range(len(categories)),
-        key=lambda at: (
-            categories[at].name.casefold() != OTHER,
-            bool(categories[at].keywords or categories[at].prefixes),
-        ),
-    )
+    rest = _rest(categories) or 0
+    unmatched = _by_meaning(categories, rest, pool.patents, seed)
     members: list[list[int]] = [[] for _ in categories]
     for row in np.random.default_rng(seed).permutation(len(matches)).tolist():
         matched = matches[row]
-        members[max(matched, key=lambda at: (len(matched[at]), -sizes[at]), default=rest)].append(row)
+        members[max(matched, key=lambda at: (len(matched[at]), -sizes[at]), default=unmatched[row])].append(row)
     # The smallest go first, so that a large category does not use up their families, and makes up what they lack.
     order, picks, left = sorted(range(len(members)), key=lambda at: len(members[at])), {}, count
     for done, at in enumerate(order):
@@ -55,11 +60,20 @@ def suggest_first(
         picks[at] = pool.varied(rows, np.sqrt([1 + len(matches[row].get(at, ())) for row in rows]), share)
         left -= len(picks[at])
     return [
-        Suggestion(pool.patents[row], categories[at].name, _why(matches[row].get(at)))
+        Suggestion(pool.patents[row], categories[at].name, _why(matches[row].get(at), at == rest))
         for turn in zip_longest(*(picks[at] for at in range(len(categories))))
         for at, row in enumerate(turn)
         if row is not None
     ]
+
+
+def _by_meaning(categories: Sequence[Category], rest: int, patents: Sequence[Patent], seed: int) -> list[int]:
+    """Where each patent goes if it matches nothing. A first sort finds those of categories with nothing to match."""
+    places = {one.name: at for at, one in enumerate(categories) if at != rest and not (one.keywords or one.codes)}
+    if not (places and patents):
+        return [rest] * len(patents)
+    model = fit(Dataset.of(patents, NO_SCHEME, described=categories), Recipe.read("default"), seed=seed)
+    return [places.get(label or "", rest) for label in model.predict(patents).label]
 
 
 def _matches(categories: Sequence[Category], patents: Sequence[Patent]) -> list[Matches]:
@@ -80,5 +94,7 @@ def _matches(categories: Sequence[Category], patents: Sequence[Patent]) -> list[
     return matches
 
 
-def _why(matched: list[str] | None) -> str:
+def _why(matched: list[str] | None, is_rest: bool) -> str:
+    if not (matched or is_rest):
+        return "is like the category's name and description"
     return f"matches {', '.join(matched[:8])}" if matched else "matches no keyword or code"

@@ -2,13 +2,14 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from patentcat.files.labels.label_names import NO_CATEGORY
 from patentcat.files.tables.cells import FORMULA_STARTS
 from patentcat.model.model import Model
 from patentcat.patent import Patent
+from patentcat_training.data.categories import Category
 from patentcat_training.evaluation.intervals import in_words
 from patentcat_training.evaluation.scores import NO_SCORES, class_table, headline
 
@@ -20,11 +21,13 @@ def write_card(model: Model, folder: Path, patents: Sequence[Patent] = (), about
 
     Without `patents`, as for an imported model, there is no list of them.
     """
-    total = model.data["patents"]
+    total, described = model.data["patents"], model.data.get("categories")
     fields = ", ".join(f"{name} {count / total:.0%}" for name, count in model.data["with_field"].items() if count)
     rebuilding = (
         "[labels.csv](labels.csv) lists their publication numbers and labels. To rebuild the model, export those"
         f" patents from a database and run:\n\n    patentcat train EXPORT --labels labels.csv --name {model.name}"
+        + " --categories categories.csv"
+        * bool(described)
     )
     sections = [
         f"# {model.name}, version {model.version}",
@@ -32,17 +35,24 @@ def write_card(model: Model, folder: Path, patents: Sequence[Patent] = (), about
         "## Training",
         f"{total:,} patents{f', with: {fields}' * bool(fields)}. Recipe {_plain(model.recipe['name'])},"
         f" seed {model.seed}, {'with' if model.trees.scheme else 'without'} the official CPC scheme.",
+        "It also learned from the descriptions in [categories.csv](categories.csv)." * bool(described),
         rebuilding if patents else "",
         "## Scores",
         *(_scores(model) if model.scores else [NO_SCORES]),
     ]
     (folder / "README.md").write_text("\n\n".join(filter(None, sections)) + "\n", "utf-8", "replace", "\n")
-    if not patents:
-        return
-    with (folder / "labels.csv").open("w", encoding="utf-8", errors="replace", newline="") as file:
+    if described:
+        rows = ([x if isinstance(x, str) else "; ".join(x) for x in Category(**category)] for category in described)
+        _write_csv(folder / "categories.csv", ["category", "description", "keywords", "codes", "former names"], rows)
+    if patents:
         listed = ([patent.id, "; ".join(patent.labels or [NO_CATEGORY])] for patent in patents if patent.id)
-        cells = (["'" * cell.startswith(FORMULA_STARTS) + cell for cell in row] for row in listed)
-        csv.writer(file, lineterminator="\n").writerows([["publication number", "labels"], *cells])
+        _write_csv(folder / "labels.csv", ["publication number", "labels"], listed)
+
+
+def _write_csv(path: Path, header: list[str], rows: Iterable[list[str]]) -> None:
+    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        cells = (["'" * cell.startswith(FORMULA_STARTS) + cell for cell in row] for row in rows)
+        csv.writer(file, lineterminator="\n").writerows([header, *cells])
 
 
 def _scores(model: Model) -> list[str]:
