@@ -15,7 +15,7 @@ from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import Scheme
 from patentcat.taxonomy.trees import CodeTrees
 from patentcat_training.data.dataset import Dataset
-from patentcat_training.fitting.context import TrainingContext
+from patentcat_training.fitting.context import TrainingContext, ViewSpec
 from patentcat_training.fitting.descriptions.meanings import Meaning, hits, unit
 from patentcat_training.fitting.heads.ridge import RidgeSpec
 from patentcat_training.fitting.views.terms import CodesSpec, TextSpec
@@ -23,9 +23,19 @@ from patentcat_training.fitting.views.vectors import VectorsSpec
 
 SCALE = 4.0
 """From the learner's scores to logits."""
-_SAMPLE, _SMALL_POOL, _LEAST_POOL, _SUBCLASSES = 2000, 200, 10, 12
-_ROUNDS, _TYPICAL, _SHARPNESS, _HIT = 3, 0.3, 2.5, 1.5
+_SAMPLE, _SMALL_POOL, _LEAST_POOL = 2000, 200, 10
+_SUBCLASSES = 12
+"""The model keeps the whole scheme of so many of the pool's commonest subclasses."""
+_ROUNDS, _TYPICAL = 3, 0.3
+"""In each round, a class moves toward this part of an even share of the sample."""
+_HIT, _SHARPNESS = 1.5, 2.5
+"""A matching keyword in standard deviations of the cosines, and from those to the pseudo-labels' logits."""
 _EXAMPLE_WEIGHT, _LABEL_WEIGHT = 2, 4
+_VIEWS: dict[str, ViewSpec] = {
+    "vectors": VectorsSpec(),
+    "words": TextSpec(idf=1, most_terms=10_000),
+    "codes": CodesSpec(),
+}
 _SHARES = {"vectors": 1.0, "words": 1.0, "codes": 0.5}
 _ALPHA, _COSINE, _LIKENESS_OF_REST = 2.0, 2.0, 0.25
 _lock = Lock()
@@ -66,8 +76,7 @@ def _fit(data: Dataset, scheme: Scheme, seed: int, pool: Sequence[Patent], label
     subclasses = {name for name, _ in common} | {code[:4] for _, patent in examples for code in patent.cpc}
     trees = CodeTrees(scheme.part_for(subclasses))
     context = TrainingContext(replace(data, patents=patents), trees, {}, seed, key_suffix="-described")
-    specs = {"vectors": VectorsSpec(), "words": TextSpec(idf=1, most_terms=10_000), "codes": CodesSpec()}
-    views = {name: view for name, spec in specs.items() if (view := context.view(spec))}
+    views = {name: view for name, spec in _VIEWS.items() if (view := context.view(spec))}
     if not views:
         return None
 

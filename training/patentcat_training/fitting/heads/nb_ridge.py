@@ -34,12 +34,13 @@ class NbRidgeSpec(Spec):
         heads = []
         for subset in subsets:
             counts = np.bincount(subset, minlength=height).astype(np.float32)[:, None].repeat(LANES, axis=1)
-            totals = presence @ counts[:, :1]
+            totals: Floats = np.asarray(presence @ counts[:, :1])
             weights, bias = np.empty((rows.width, classes), np.float32), np.empty(classes, np.float32)
             for first in range(0, classes, LANES):
                 columns = np.arange(first, first + LANES).clip(max=classes - 1)
                 wanted = targets.take(columns, axis=1)
-                found, usual = presence @ (counts * wanted), (counts[:, 0] @ wanted + 1e-3) / max(len(subset), 1)
+                found: Floats = np.asarray(presence @ (counts * wanted))
+                usual = (counts[:, 0] @ wanted + 1e-3) / max(len(subset), 1)
                 ratios = np.log((found / usual + 1) / (totals + 1)).clip(0) * found / (found + 1)
                 focus = ((ratios + self.floor) ** 2).astype(np.float32)
                 weights[:, columns], bias[columns] = solve(
