@@ -78,16 +78,8 @@ def train(
     tested = cross_validate(data, plan, known, seed, step, sort_pool)
     on_tested(tested)
     scores = assess(tested, with_curve=bool(report))
-    if category := searched_for(data.patents):
-        # Whoever sorts the pool has the predictions for a threshold, and need not wait for them twice.
-        status = screening_status(
-            [*data.patents, *data.pool], category, model=None if sort_pool else tested.fitted.model()
-        )
-        if scores:
-            others = scores["summary"] if len(data.classes) > 2 else []
-            scores |= {"screening": status, "summary": [*sentences(status), *others]}
-        else:
-            tell(" ".join(sentences(status)))
+    if not scores and (category := searched_for(data.patents)):
+        tell(" ".join(sentences(screening_status([*data.patents, *data.pool], category))))
     model = tested.fitted.model(name or "model", scores)
     if name:
         model = store.publish(model, lambda model, folder: write_card(model, folder, data.patents, about))

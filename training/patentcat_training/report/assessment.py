@@ -6,14 +6,14 @@ from typing import Any
 from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
 from patentcat.patent import Patent
-from patentcat.picks import LIKELIEST, RANDOM
+from patentcat.picks import RANDOM
 from patentcat_training.cross_validation import CrossValidated
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.data.sample import random_sample
 from patentcat_training.evaluation.estimates import estimate, is_same_size, sample_record
 from patentcat_training.evaluation.parents import judged_labels
 from patentcat_training.evaluation.scores import score
-from patentcat_training.labelling.screening import screening_status, sentences
+from patentcat_training.labelling.screening import screening_status, searched_for, sentences
 from patentcat_training.report.curve import learning_curve
 from patentcat_training.report.outcomes import Outcomes
 from patentcat_training.report.summary import next_step, summary
@@ -30,9 +30,10 @@ def assess(tested: CrossValidated, *, with_curve: bool = False) -> dict[str, Any
     for name, size in data.class_sizes().items():
         scores["classes"][name]["labelled"] = size
     scores |= _from_sample(tested.fitted.model(), tested.held_out, data)
-    last = max((patent.picked for patent in data.patents if patent.picked), default=None)
-    if last and last.how == LIKELIEST:
-        scores["screening"] = screening_status([*data.patents, *data.pool], last.category)
+    if category := searched_for(data.patents):
+        # A caller that has sorted the pool has the predictions for a threshold, and need not wait for them twice.
+        model = tested.fitted.model() if tested.pool_labels is None else None
+        scores["screening"] = screening_status([*data.patents, *data.pool], category, model=model)
     if with_curve:
         scores |= learning_curve(data)
     return with_summary(tested.held_out, scores, training=True)
