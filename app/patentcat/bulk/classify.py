@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from patentcat.bulk.processes import in_order
 from patentcat.bulk.summary import EXAMPLES, Summary, examples
@@ -16,12 +16,20 @@ from patentcat.files.reader import Reader
 from patentcat.files.replacing import check_results
 from patentcat.files.writers import TABLE_FORMATS, Column, check_output, table_format, whole_file, write_lines
 from patentcat.model.result_columns import ResultColumns, row_decisions
+from patentcat.patent import Patent
 
 if TYPE_CHECKING:
     from patentcat.model.model import Model
     from patentcat.model.predictions import Predictions
 
 OUTPUT_FORMATS = (*TABLE_FORMATS, ".jsonl")
+
+
+class Status(NamedTuple):
+    """A word about each patent. It goes before the results, in place of any input column of its name."""
+
+    name: str
+    of: Callable[[Patent], str]
 
 
 def sort_patents(
@@ -33,20 +41,22 @@ def sort_patents(
     explain: bool = False,
     breakdown: bool = True,
     thresholds: Mapping[str, float] | None = None,
+    status: Status | None = None,
     workers: int | None = 1,
     progress: Callable[[int, float], None] = lambda patents, share: None,
 ) -> Summary:
     """Classify every patent, and write `output` in the format that its name ends in.
 
     The output is the same for any number of `workers`, which are processes; None is one a core. `progress` is
-    told how many patents are done, and what share of the input that is.
+    told how many patents are done, and what share of the input that is. A `status` fills one more column.
     """
     if output:
         check_output(output, reader.paths, OUTPUT_FORMATS)
         check_results(output, reader)
-    inputs, results = InputColumns(reader.exports), ResultColumns(model, top_k=top_k, explain=explain)
-    columns = inputs.columns + results.header(inputs.columns)
-    job = _Job(model, output, inputs, results, columns, top_k, explain, breakdown, thresholds)
+    added = [status.name] if status else []
+    inputs, results = InputColumns(reader.exports, without=added), ResultColumns(model, top_k=top_k, explain=explain)
+    columns = [*inputs.columns, *map(Column, added), *results.header(inputs.columns)]
+    job = _Job(model, output, inputs, results, columns, top_k, explain, breakdown, thresholds, status)
     summary = Summary()
     # An encoder keeps all cores busy by itself, in far less memory than a copy of it for each.
     workers = 1 if any(view.slow for view in model.ensemble.views) else workers
@@ -84,6 +94,7 @@ class _Job:
     explain: bool
     breakdown: bool
     thresholds: Mapping[str, float] | None
+    status: Status | None
 
     @property
     def as_lines(self) -> bool:
@@ -110,8 +121,12 @@ class _Job:
 
     def _encoded(self, output: Path, batch: Batch, predictions: "Predictions", decisions: list[Decision]) -> Any:
         if self.as_lines:
-            lines = io.BytesIO()
-            write_lines(lines, map(predictions.results(self.top_k).__getitem__, batch.new))
+            lines, records = io.BytesIO(), predictions.results(self.top_k)
+            if status := self.status:
+                records = [r | {status.name: status.of(p)} for r, p in zip(records, batch.patents, strict=True)]
+            write_lines(lines, map(records.__getitem__, batch.new))
             return lines.getvalue()
         results = self.results.cells(predictions, batch.owners, decisions)
+        if status := self.status:
+            results.insert(0, [status.of(batch.patents[owner]) for owner in batch.owners])
         return table_format(output).encode(self.columns, [*self.inputs.block(batch.fields, batch.rows), *results])

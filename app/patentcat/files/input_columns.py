@@ -16,11 +16,11 @@ _SOURCE = "source file"
 class InputColumns:
     """The columns of every input, those of one name shared; and, of several inputs, which a row is from.
 
-    Earlier results are left out, unless `with_results` is set.
+    Earlier results are left out, unless `with_results` is set, and so are the columns named in `without`.
     """
 
-    def __init__(self, exports: Sequence[Export], *, with_results: bool = False) -> None:
-        self._with_results = with_results
+    def __init__(self, exports: Sequence[Export], *, with_results: bool = False, without: Sequence[str] = ()) -> None:
+        self._with_results, self._without = with_results, without
         kinds: dict[tuple[str, int], set[Any]] = {}
         for table in (export.table for export in exports):
             for key, position in self._kept(table.header).items():
@@ -41,7 +41,7 @@ class InputColumns:
 
     def _kept(self, header: Sequence[str]) -> dict[tuple[str, int], int]:
         results = () if self._with_results else result_columns(header)
-        return {key: position for key, position in _numbered(header).items() if position not in results}
+        return {key: p for key, p in _numbered(header).items() if p not in results and key[0] not in self._without}
 
 
 def _numbered(header: Sequence[str]) -> dict[tuple[str, int], int]:

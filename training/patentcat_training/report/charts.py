@@ -13,7 +13,7 @@ _PLACES, _DIGITS = {"x", "y", "cx", "cy", "d", "width", "height"}, re.compile(r"
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def new_chart(kind: str, width: int, height: int, **options: Any) -> Any:
+def new_chart(kind: str, width: int, height: int, /, **options: Any) -> Any:
     """A pygal chart that `base.css` styles. The page has the legend, where long names can wrap."""
     import pygal
     from pygal.style import Style

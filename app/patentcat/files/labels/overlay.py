@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from patentcat.errors import InputError, column_option
+from patentcat.files.columns.merging import with_details
 from patentcat.files.labels.audit import listed
 from patentcat.files.labels.label_names import Labels, as_cell, label_key
 from patentcat.files.labels.table_labels import Entry
@@ -139,6 +140,7 @@ def _are_one(one: Entry, other: Entry, *, within_file: bool) -> bool:
 def _completed(patent: Patent, other: Patent) -> Patent:
     missing = {field: getattr(other, field) for field in (*TEXT_FIELDS, "family") if not getattr(patent, field)}
     lists = {f: tuple(dict.fromkeys(getattr(patent, f) + getattr(other, f))) for f in (*CODE_FIELDS, "related")}
+    patent = with_details(patent, other)
     return patent._replace(picked=_pick([patent, other]), **missing, **lists)  # type: ignore[arg-type]
 
 

@@ -103,9 +103,9 @@ class _Sheet:
             # By number, not by address, so that sorting the rows does no harm.
             text += CONTINUED.format(self.long)
             for place, piece in enumerate([f"#{self.long}", *rest]):
-                _write_text(overflow, self.long, place, piece, None)
+                write_text(overflow, self.long, place, piece, None)
         if text:
-            _write_text(self.cells, self.rows, position, text, style)
+            write_text(self.cells, self.rows, position, text, style)
 
 
 def _add_drop_downs(book: Any, sheet: _Sheet, columns: Sequence[Column]) -> None:
@@ -117,13 +117,14 @@ def _add_drop_downs(book: Any, sheet: _Sheet, columns: Sequence[Column]) -> None
     lists.hide()
     for row, (position, choices) in enumerate(offered):
         for place, choice in enumerate(choices[:MOST_COLUMNS]):
-            _write_text(lists, row, place, choice, None)
+            write_text(lists, row, place, choice, None)
         source = f"={_CHOICES}!{xl_range_abs(row, 0, row, min(len(choices), MOST_COLUMNS) - 1)}"
         rule = {"validate": "list", "source": source, "show_error": False}
         sheet.cells.data_validation(1, position, sheet.rows, position, rule)
 
 
-def _write_text(sheet: Any, row: int, position: int, text: str, style: Any) -> None:
+def write_text(sheet: Any, row: int, position: int, text: str, style: Any) -> None:
+    """Never as a formula, a number or markup."""
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would take this for its own rich-text markup, and put it into the file unescaped.
         sheet.write_rich_string(row, position, text[:1], text[1:2], text[2:])
