@@ -76,6 +76,10 @@ def run(args: argparse.Namespace) -> None:
             summary = sort_on_cluster(args.scheduler, args.files, model, args.output, **options)
     _show(summary, with_examples=not args.output)
     note(*summary.notes)
+    if summary.off_topic:
+        fate = f"They are given {model.categories.rest!r}" if model.categories.rest else "They get no category"
+        note(f"Patents that are off topic, unlike those that the model was trained on: {summary.off_topic:,}. {fate}.")
+    note(*(f"Patents with the note '{remark}': {count:,}." for remark, count in summary.remarks.most_common()))
     if summary.with_notes:
         note(f"Patents with a code that was not read in full: {summary.with_notes:,}. Each has a note.")
     if summary.by_user:

@@ -43,7 +43,7 @@ def test_options_reach_the_results(classify, tmp_path):
     assert "error" in empty
     classify("in.csv", *options, "-o", "out.csv")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
-        assert next(csv.DictReader(file))["note"] == "likeliest is battery, under its threshold"
+        assert next(csv.DictReader(file))["note"].startswith("likeliest is battery, under its threshold")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,9 @@ from patentcat.kernels.arrays import Array
 from patentcat.model.ensemble import Ensemble
 from patentcat.model.fusions.base import probabilities
 from patentcat.model.model import Model, pack_codes
+from patentcat.model.scope import Scope
 from patentcat.model.training_labels import TrainingLabels
+from patentcat.model.views.base import FeatureBatch, with_abstract
 from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
 from patentcat.taxonomy.trees import CodeTrees
@@ -21,6 +23,7 @@ from patentcat_training.evaluation.thresholds import tune_thresholds
 from patentcat_training.fitting.context import TrainingContext
 from patentcat_training.fitting.descriptions.fading import MEMBER, alone, say
 from patentcat_training.fitting.descriptions.learner import described_learner
+from patentcat_training.fitting.scope import fit_scope
 from patentcat_training.fitting.siblings import fit_siblings
 from patentcat_training.recipes.recipe import Recipe
 from patentcat_training.search.settle import settle
@@ -42,6 +45,7 @@ class Fitted:
     codes: Array
     ensemble: Ensemble
     thresholds: tuple[float, ...]
+    scope: Scope
 
     def model(self, name: str = "model", scores: dict[str, Any] | None = None) -> Model:
         """With `scores=None` it is for predicting alone, and keeps no record of its patents' labels."""
@@ -58,6 +62,7 @@ class Fitted:
             seen=np.unique([mark for marks in self.data.marks for mark in marks]).astype(np.int64),
             codes=self.codes,
             ensemble=self.ensemble,
+            scope=self.scope,
             labelled=TrainingLabels.of(self.data.patents)
             if scores is not None and self.data.target == LABELS
             else None,
@@ -82,6 +87,12 @@ def fit_recipe(
     from_labels = len(data) > 0 and (data.has_contrast or not data.described)
     described = described_learner(data, scheme, seed, with_labels=not from_labels) if data.described else None
     part = scheme.part_for(symbols | (described.subclasses if described else set()))
+
+    def finished(batch: FeatureBatch, ensemble: Ensemble, thresholds: tuple[float, ...]) -> Fitted:
+        topic_seed = seed if recipe.off_topic == "detect" else None
+        scope = fit_scope(data, batch, ensemble.views, topic_seed, any_language=recipe.reads_any_language)
+        return Fitted(data, recipe, seed, pack_codes(symbols, part), ensemble, thresholds, scope)
+
     if not from_labels and data.described:
         if not described:
             raise NothingToLearnError(
@@ -89,9 +100,14 @@ def fit_recipe(
                 " Give the categories a description, keywords or codes, or label some patents of each."
             )
         thresholds = (0.5 * data.categories.multi_label,) * len(data.classes)
-        return Fitted(data, recipe, seed, pack_codes(symbols, part), alone(described, data.categories), thresholds)
+        return finished(FeatureBatch(data.patents, CodeTrees(part)), alone(described, data.categories), thresholds)
     recipe = settle(recipe, data, part, seed) if len(data) and recipe.has_search else recipe
     context = TrainingContext(data, CodeTrees(part), recipe.views, seed, expected, tick, scheme)
+    if expected is not None:
+        given = FeatureBatch([with_abstract(patent) for patent in expected], context.trees)
+        context.expected = (
+            fit_scope(data, context.whole, any_language=recipe.reads_any_language).read(given).batch.patents
+        )
     fitted = recipe.fit_members(context, [context.rows]) if len(data) else None
     if not fitted:
         fields = sorted(
@@ -114,4 +130,4 @@ def fit_recipe(
     if data.categories.multi_label:
         thresholds = tune_thresholds(probabilities(ensemble.fuse(held.member_scores()), True), held.targets)
     tick()
-    return Fitted(data, recipe, seed, pack_codes(symbols, part), ensemble, thresholds)
+    return finished(context.whole, ensemble, thresholds)

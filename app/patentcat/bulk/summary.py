@@ -29,6 +29,9 @@ class Summary:
 
     patents: int = 0
     unclassified: int = 0
+    off_topic: int = 0
+    remarks: Counter[str] = field(default_factory=Counter)
+    """How many patents have each remark on a field that was missing or not read."""
     with_notes: int = 0
     by_user: int = 0
     counts: Counter[str] = field(default_factory=Counter)
@@ -43,6 +46,8 @@ class Summary:
         return cls(
             patents=len(new),
             unclassified=found.count([]),
+            off_topic=sum(bool(predictions.off_topic[at]) for at in new if at not in labelled),
+            remarks=Counter(remark.partition(":")[0] for at in new for remark in predictions.remarks[at]),
             with_notes=sum(bool(predictions.patents[position].warnings) for position in new),
             by_user=len(labelled.keys() & new) if labelled else 0,
             counts=Counter(name for names in found for name in names),
@@ -51,6 +56,8 @@ class Summary:
     def add(self, other: "Summary") -> None:
         self.patents += other.patents
         self.unclassified += other.unclassified
+        self.off_topic += other.off_topic
+        self.remarks.update(other.remarks)
         self.with_notes += other.with_notes
         self.by_user += other.by_user
         self.counts.update(other.counts)

@@ -91,12 +91,14 @@ def _identify(
         middle = starts[text] + head_starts[text + 1] - head_starts[text]
         first, last = (middle, starts[text + 1]) if tail else (starts[text], middle)
         last = min(last, first + _SAMPLE)
-        votes[:] = known = marked = accented = 0
+        votes[:], known, marked, accented = 0, 0, 0, 0
         for word in range(first, last):
             # By its last letter, "μm" is no Greek word.
-            if script := script_of[min(points[spans[word, 2] - 1], 0xFFFF)]:
-                votes[script] += script_of[min(points[spans[word, 0]], 0xFFFF)] > 0
-            elif (place := function_slots[find(keys[word], function_words, function_slots)]) >= 0:
+            script = script_of[min(np.int64(points[spans[word, 2] - 1]), 0xFFFF)]
+            place = function_slots[find(keys[word], function_words, function_slots)]
+            if script:
+                votes[script] += 1
+            elif place >= 0:
                 marked += 1
                 for bit in range(_CHINESE):
                     votes[bit] += masks[place] >> bit & 1

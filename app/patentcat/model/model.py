@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,11 +12,13 @@ import numpy as np
 from patentcat.categories import Categories
 from patentcat.component import Component, Stored
 from patentcat.errors import InputError, did_you_mean
-from patentcat.kernels.arrays import Array, Floats
+from patentcat.kernels.arrays import Array, Bools, Floats
 from patentcat.model.ensemble import Ensemble
 from patentcat.model.explain import explain_patent
 from patentcat.model.fusions.base import probabilities
 from patentcat.model.predictions import Predictions
+from patentcat.model.scope import Scope
+from patentcat.model.topic import to_the_rest
 from patentcat.model.training_labels import TrainingLabels
 from patentcat.model.views.base import DIRECT, Backend, FeatureBatch, with_abstract
 from patentcat.patent import Patent
@@ -23,6 +26,8 @@ from patentcat.taxonomy.scheme import Scheme, installed_scheme
 from patentcat.taxonomy.trees import CodeTrees
 
 F = TypeVar("F")
+_Chunk = tuple[Floats, Bools, Bools, list[tuple[str, ...]], Sequence[Patent]]
+"""The probabilities, `known`, `off_topic` and `remarks` of some `Predictions`, and the patents as they were read."""
 _CHUNK = 512
 """Patents scored at once: few enough that their features stay in the processor's cache."""
 
@@ -46,6 +51,8 @@ class Model(Component):
     """The training patents' symbols, and the part of the scheme that the model uses: see `pack_codes`."""
     ensemble: Ensemble
     labelled: TrainingLabels | None = None
+    scope: Scope | None = None
+    """Without one, as in bundles of format 1, the model reads all that it is given and finds nothing off topic."""
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -100,26 +107,41 @@ class Model(Component):
     ) -> Predictions:
         """As `classify`, but as arrays and columns. Training passes a backend that caches."""
         patents = [with_abstract(patent.settled(self)) for patent in patents]
-        ensemble, chunks = self.ensemble, []
-        for start in range(0, len(patents) or 1, _CHUNK):
-            member_scores = ensemble.group.score_members(
-                FeatureBatch(patents[start : start + _CHUNK], self.trees, backend)
-            )
-            logits = ensemble.fuse(member_scores)[None]
-            if breakdown:
-                logits = np.concatenate([logits, ensemble.calibration.logits(member_scores)])
-            table = probabilities(logits, self.multi_label)
-            table[0, member_scores.patterns == 0] = np.nan
-            chunks.append((table, member_scores.known))
-        table, known = chunks[0] if len(chunks) == 1 else (np.hstack(parts) for parts in zip(*chunks, strict=True))
+        chunks = [
+            self._predict(FeatureBatch(patents[start : start + _CHUNK], self.trees, backend), breakdown)
+            for start in range(0, len(patents) or 1, _CHUNK)
+        ]
+        table, known, off_topic, remarks, read = chunks[0]
+        if len(chunks) > 1:
+            parts = list(zip(*chunks, strict=True))
+            (table, known, off_topic), (remarks, read) = map(np.hstack, parts[:3]), ([*chain(*x)] for x in parts[3:])
         fused, views = table[0], table[1:] if breakdown else None
-        found = Predictions(self, patents, fused, self._thresholds(thresholds), known, views, None)
+        found = Predictions(self, patents, fused, self._thresholds(thresholds), known, views, None, off_topic, remarks)
         if explain:
             found.explanations = [
-                None if label is None else explain_patent(self, patent, [*map(self.classes.index, labels or [label])])
-                for patent, label, labels in zip(patents, found.label, found.labels, strict=True)
+                None
+                if label is None or off
+                else explain_patent(self, one, [*map(self.classes.index, labels or [label])])
+                for one, label, labels, off in zip(read, found.label, found.labels, off_topic, strict=True)
             ]
         return found
+
+    def _predict(self, batch: FeatureBatch, breakdown: bool) -> _Chunk:
+        ensemble, scope = self.ensemble, self.scope
+        if scope:
+            reading = scope.read(batch)
+            batch = reading.batch
+        member_scores = ensemble.group.score_members(batch)
+        logits = ensemble.fuse(member_scores)[None]
+        if breakdown:
+            logits = np.concatenate([logits, ensemble.calibration.logits(member_scores)])
+        table = probabilities(logits, self.multi_label)
+        table[0, member_scores.patterns == 0] = np.nan
+        if not scope:
+            return table, member_scores.known, np.zeros(len(batch), np.bool_), [()] * len(batch), batch.patents
+        off_topic = scope.off_topic(batch)
+        to_the_rest(table[0], off_topic, self.categories.columns.get(self.categories.rest or "", -1), self.multi_label)
+        return table, member_scores.known, off_topic, scope.remarks(reading, ensemble.views), batch.patents
 
     def warm_up(self) -> None:
         """Build tables and compile kernels now, so that no request waits for them."""

@@ -14,6 +14,7 @@ from patentcat.kernels.arrays import Bools, Floats, Ints
 from patentcat.kernels.jit import kernel
 from patentcat.model.ensemble import Readers
 from patentcat.model.explain import Explanation
+from patentcat.model.scope import CODES_ALONE, OFF_TOPIC
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 
 if TYPE_CHECKING:
@@ -36,6 +37,10 @@ class Predictions:
     breakdown: Floats | None
     """[learner, patent, class]"""
     explanations: list[Explanation | None] | None
+    off_topic: Bools
+    """Such a patent has the class for the rest, or a row of NaN if the model has no such class."""
+    remarks: list[tuple[str, ...]]
+    """For each patent, what was not read or is missing, and whether its class rests on codes alone."""
 
     @cached_property
     def label(self) -> list[str | None]:
@@ -100,12 +105,18 @@ class Predictions:
 
     @cached_property
     def notes(self) -> list[list[str]]:
-        """What could not be read, and why a patent has no label."""
+        """What is off topic, what could not be read or is missing, and why a patent has no label."""
         return [
-            [NOTHING_TO_CLASSIFY if patent.is_empty else NO_EVIDENCE, *patent.warnings]
-            if label is None
-            else [*patent.warnings]
-            for patent, label in zip(self.patents, self.label, strict=True)
+            [OFF_TOPIC, *remarks, *patent.warnings]
+            if off_topic
+            else [*remarks, *patent.warnings]
+            if label is not None
+            else [NOTHING_TO_CLASSIFY, *patent.warnings]
+            if patent.is_empty
+            else [NO_EVIDENCE, *(remark for remark in remarks if remark != CODES_ALONE), *patent.warnings]
+            for patent, label, off_topic, remarks in zip(
+                self.patents, self.label, self.off_topic.tolist(), self.remarks, strict=True
+            )
         ]
 
     @property
@@ -126,15 +137,17 @@ class Predictions:
         by_learner = None if views is None else views.transpose(1, 0, 2).tolist()
         rows = zip(self.patents, self.label, self.labels, classes, fused.tolist(), self.known.T.tolist(), strict=True)
         results: list[dict[str, Any]] = []
+        off_topic, notes = self.off_topic.tolist(), self.notes
         for row, (patent, label, labels, names, shares, known) in enumerate(rows):
             if label is None and patent.is_empty:
-                results.append({"id": patent.id, "error": "; ".join(self.notes[row])})
+                results.append({"id": patent.id, "error": "; ".join(notes[row])})
                 continue
             result: dict[str, Any] = {
                 "id": patent.id,
                 "model": {"name": name, "version": version},
                 "label": label,
                 "labels": labels,
+                "off_topic": off_topic[row],
                 "probabilities": None if label is None else dict(zip(names, shares)),  # noqa: B905 (strict is slow)
             }
             if by_learner:
@@ -144,10 +157,8 @@ class Predictions:
                 }
             if self.explanations is not None:
                 result["explanation"] = self.explanations[row]
-            if label is None:
-                result["warnings"] = self.notes[row]
-            else:
-                result["warnings"] = [*patent.warnings, *(() if all(known) else self._abstentions(patent, known))]
+            silent = label is None or all(known)
+            result["warnings"] = [*notes[row], *(() if silent else self._abstentions(patent, known))]
             results.append(result)
         if self.model.categories.parents:
             self._add_parents(results)

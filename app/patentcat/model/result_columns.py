@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from patentcat.files.columns.earlier_results import DECIDED_BY, PARENT, PARENT_PROBABILITY
+from patentcat.files.columns.earlier_results import DECIDED_BY, OFF_TOPIC, PARENT, PARENT_PROBABILITY
 from patentcat.files.columns.export import Batch
 from patentcat.files.labels.corrections import FROM_TRAINING, MODEL, USER, Decision, decisions_in
 from patentcat.files.labels.label_names import NO_CATEGORY, as_cell
@@ -25,7 +25,7 @@ def categories(predictions: Predictions) -> list[list[str]]:
     """Each patent's categories as a table shows them; none where the model cannot say."""
     if not predictions.model.multi_label:
         return predictions.labels
-    pairs = zip(np.isnan(predictions.confidence).tolist(), predictions.labels, strict=True)
+    pairs = zip((np.isnan(predictions.confidence) & ~predictions.off_topic).tolist(), predictions.labels, strict=True)
     return [[] if undecided else labels or [NO_CATEGORY] for undecided, labels in pairs]
 
 
@@ -50,7 +50,7 @@ class ResultColumns:
             columns += [Column(f"choice {place}"), Column(f"p(choice {place})", is_probability=True)]
         if not self._top:
             columns += [Column(f"p({name})", is_probability=True) for name in self._classes]
-        columns += [Column("guess"), Column("note"), *[Column("reasons")] * self._explain]
+        columns += [Column(OFF_TOPIC), Column("guess"), Column("note"), *[Column("reasons")] * self._explain]
         taken = {column.name.casefold() for column in inputs}
         suffixes = ("" if number == 1 else f" ({number})" for number in count(1))
         suffix = next(s for s in suffixes if all((c.name + s).casefold() not in taken for c in columns))
@@ -102,7 +102,8 @@ class ResultColumns:
         ]
         for row, parent in predictions.sure_of.items():
             notes[row] = "; ".join(filter(None, (unsure_kind(parent), notes[row])))
-        return [*columns, guesses, notes, *([predictions.reasons] if self._explain else [])]
+        off_topic = ["yes" if off else "no" for off in predictions.off_topic.tolist()]
+        return [*columns, off_topic, guesses, notes, *([predictions.reasons] if self._explain else [])]
 
     def _parents_of(self, labels: Sequence[str]) -> list[str]:
         """Each label's nearest parent. A label that is a parent stands for itself."""

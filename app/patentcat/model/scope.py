@@ -114,7 +114,7 @@ class Scope(Component):
 @lru_cache(maxsize=1024)
 def _foreign_note(fields: tuple[tuple[str, int], ...]) -> str:
     language = language_name(dict(fields).get("abstract", fields[0][1]))
-    return f"{_listed([name for name, _ in fields], 'and')} not read: in {language}, which the model has not learned"
+    return f"{_listed([name for name, _ in fields], 'and')} not read, being in {language}: the model has not learned it"
 
 
 @lru_cache(maxsize=1024)

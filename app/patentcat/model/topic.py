@@ -1,4 +1,4 @@
-"""Whether a patent is on a model's topic: a linear score of its words and one of its codes, against a threshold."""
+"""Whether a patent is on a model's topic: the sum of linear scores of its words and its codes, against a threshold."""
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from patentcat.model.views.terms import Terms
 NO_TEXT, SHORT, LONG = range(3)
 LONG_TEXT = 16
 """With fewer different words, as in a title, a score is less steady and has its own threshold."""
+_DOUBT = 0.05
+"""What is left of an off-topic patent's probabilities. It keeps such patents in order, for whoever ranks them."""
 
 
 class TopicScore(Component):
@@ -42,17 +44,24 @@ class Topic(Component):
 
 
 @kernel
-def combined(text: Floats, codes: Floats) -> Floats:
-    """The higher score counts thrice, since a patent of the field may have stray codes or a vague abstract."""
-    return (text + codes) / 4 + np.maximum(text, codes) / 2
-
-
-@kernel
 def _excluded(text: Floats, words: Ints, codes: Floats, symbols: Ints, english: Bools, thresholds: Floats) -> Bools:
-    both, excluded = combined(text[:, 0], codes[:, 0]), np.zeros(len(text), np.bool_)
+    excluded = np.zeros(len(text), np.bool_)
     for row in range(len(text)):
         count, has_codes = (words[row + 1] - words[row]) * english[row], symbols[row + 1] > symbols[row]
         length = NO_TEXT if count == 0 else SHORT if count < LONG_TEXT else LONG
-        score = codes[row, 0] if length == NO_TEXT else both[row] if has_codes else text[row, 0]
+        score = text[row, 0] * (count > 0) + codes[row, 0] * has_codes
         excluded[row] = score < thresholds[length, int(has_codes)]
     return excluded
+
+
+@kernel
+def to_the_rest(probabilities: Floats, off_topic: Bools, rest: int, multi_label: bool) -> None:
+    """In place: give off-topic patents the class in column `rest`, or no label if that is -1."""
+    for row in np.flatnonzero(off_topic):
+        shares = probabilities[row]
+        if rest < 0:
+            shares[:] = np.nan
+            continue
+        kept = 0 if multi_label or np.isnan(shares[0]) else _DOUBT
+        for column in range(len(shares)):
+            shares[column] = (shares[column] * kept if kept else 0) + (1 - kept) * (column == rest)

@@ -1,6 +1,7 @@
 """Prometheus metrics. Labels come from the routes and the bundles, never from a request."""
 
 import asyncio
+import math
 import os
 from bisect import bisect_left
 from collections import defaultdict
@@ -34,6 +35,7 @@ class Metrics:
         self._requests = remember(counter("requests", "Requests answered.", ["route", "method", "status"]).labels)
         self._patents = remember(counter("patents", "Patents put to a model.", version).labels)
         self._abstentions = remember(counter("abstentions", "Patents on which all learners abstained.", version).labels)
+        self._off_topic = remember(counter("off_topic", "Patents outside the model's topic.", version).labels)
         self._silences = remember(
             counter("learner_abstentions", "Patents on which a learner abstained.", [*version, "learner"]).labels
         )
@@ -58,20 +60,20 @@ class Metrics:
         version = model.name, model.version
         if count == 1:
             spoke = predictions.known[:, 0].tolist()
-            if answered := any(spoke):
-                best = max(predictions.probabilities[0].tolist())
+            if not math.isnan(best := max(predictions.probabilities[0].tolist())):
                 self._confidences(*version, bisect_left(_CONFIDENCES, best)).inc()
                 self._confidence_sum(*version).inc(best)
-            abstained = int(not answered)
+            abstained, off_topic = int(not any(spoke)), int(predictions.off_topic[0])
         else:
             spoke = predictions.known.sum(axis=1).tolist()
-            confidence = predictions.probabilities[predictions.known.any(axis=0)].max(axis=1)
+            confidence = predictions.probabilities[~np.isnan(predictions.probabilities[:, 0])].max(axis=1)
             for index, times in enumerate(np.bincount(np.searchsorted(_CONFIDENCES, confidence)).tolist()):
                 self._confidences(*version, index).inc(times)
             self._confidence_sum(*version).inc(float(confidence.sum()))
-            abstained = count - len(confidence)
+            abstained, off_topic = count - int(predictions.known.any(axis=0).sum()), int(predictions.off_topic.sum())
         self._patents(*version).inc(count)
         self._abstentions(*version).inc(abstained)
+        self._off_topic(*version).inc(off_topic)
         for learner, times in zip(model.ensemble.members, spoke, strict=True):
             if times < count:
                 self._silences(*version, learner).inc(count - times)

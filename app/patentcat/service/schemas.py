@@ -21,6 +21,7 @@ _RESULT_EXAMPLE: dict[str, Any] = {
     "model": {"name": "biomedical", "version": 1},
     "label": "imaging",
     "labels": ["imaging"],
+    "off_topic": False,
     "probabilities": {"imaging": 0.93, "other": 0.05},
     "learners": {"words": {"probabilities": {"imaging": 0.88, "other": 0.09}}, "ipc-tree": {"probabilities": None}},
     "warnings": ["no IPC codes: ipc-tree abstained"],
@@ -67,8 +68,11 @@ class Opinion(Shape):
 class Result(Shape, json_schema_extra={"examples": [_RESULT_EXAMPLE]}):
     id: str | None
     model: ModelVersion
-    label: str | None = Field(description="The likeliest class. Null where every learner abstained.")
+    label: str | None = Field(
+        description="The likeliest class. Null without evidence, or off topic with no rest class."
+    )
     labels: list[str] = Field(description="The classes that reach their thresholds, likeliest first.")
+    off_topic: bool = Field(description="Whether it is unlike the training patents. Then `label` is the rest, or null.")
     probabilities: dict[str, float] | None
     parents: dict[str, float] = Field(
         default_factory=dict, description="Only with sub-categories: the probability of `Tools`, for `Tools > Vectors`."
@@ -76,7 +80,7 @@ class Result(Shape, json_schema_extra={"examples": [_RESULT_EXAMPLE]}):
     sure_of: str | None = Field(None, description="Only where the patent is surely in this parent, in an unsure child.")
     learners: dict[str, Opinion] = Field(default_factory=dict, description="Only with `breakdown`.")
     explanation: Explanation | None = Field(None, description="Only with `explain`.")
-    warnings: list[str] = Field(description="Codes that could not be read, and learners that abstained.")
+    warnings: list[str] = Field(description="What was not read or is missing, and learners that abstained.")
 
 
 class Failure(Shape, json_schema_extra={"examples": [_FAILURE_EXAMPLE]}):

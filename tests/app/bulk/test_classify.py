@@ -82,7 +82,7 @@ def test_files_of_several_vendors_share_one_table(save, tmp_path, model):
 def test_hundreds_of_classes_give_the_top_few():
     model = SimpleNamespace(classes=list(map(str, range(600))), multi_label=False)
     names = [column.name for column in ResultColumns(model).header([])]
-    assert names[-4:] == ["choice 5", "p(choice 5)", "guess", "note"]
+    assert names[-4:] == ["choice 5", "p(choice 5)", "off topic", "guess", "note"]
 
 
 def test_corrected_results_can_be_trained_on(save, tmp_path, multi_label_model):

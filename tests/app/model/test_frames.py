@@ -36,7 +36,7 @@ def test_a_table_gives_what_its_records_give(model, kind):
     frame = KINDS[kind]()
     assert model.classify(frame) == model.classify(RECORDS)
     annotated = model.annotate(model.annotate(frame))
-    assert type(annotated) is type(frame) and annotated.shape == (3, frame.shape[1] + 8)
+    assert type(annotated) is type(frame) and annotated.shape == (3, frame.shape[1] + 9)
     if isinstance(frame, pd.DataFrame):
         assert annotated.index.equals(frame.index) and "category" not in frame
     found = pa.table(annotated).to_pydict()

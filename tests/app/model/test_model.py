@@ -16,7 +16,7 @@ WIND = {"id": 7, "title": "Rotor blade", "abstract": "A turbine tower and its ge
 
 def test_a_result_has_the_public_shape(model):
     [result] = model.classify([WIND])
-    assert list(result) == ["id", "model", "label", "labels", "probabilities", "learners", "warnings"]
+    assert list(result) == ["id", "model", "label", "labels", "off_topic", "probabilities", "learners", "warnings"]
     assert (result["id"], result["label"], result["labels"]) == ("7", "wind", ["wind"])
     assert sum(result["probabilities"].values()) == pytest.approx(1)
     assert result["learners"]["cpc-tree"]["probabilities"]["wind"] > 0.5
@@ -43,7 +43,7 @@ def test_any_one_field_is_enough(model, field):
 def test_with_no_evidence_there_is_no_label(model, patent):
     [result] = model.classify([patent])
     assert (result["label"], result["labels"], result["probabilities"]) == (None, [], None)
-    assert result["warnings"][0].startswith("no evidence")
+    assert result["warnings"][0].startswith("off topic" if "cpc" in patent else "no evidence")
 
 
 def test_an_empty_patent_gets_an_error_in_its_place(model):

@@ -1,20 +1,22 @@
 """Fitting a model's scope: the languages that it learns, the fields that it leans on, and its topic."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
+from patentcat.families import connected
 from patentcat.kernels.arrays import Bools, Ints
-from patentcat.model.languages import ANY_LATIN, LATIN, NAMES, OTHER, Languages
+from patentcat.model.languages import ANY_LATIN, ENGLISH, LATIN, NAMES, OTHER, Languages
 from patentcat.model.scope import CODES, TEXT, Scope
 from patentcat.model.topic import Topic
-from patentcat.model.views.base import FIELD_BITS, FeatureBatch
+from patentcat.model.views.base import FIELD_BITS, FeatureBatch, View, pattern_of
 from patentcat.model.views.vector_table import built_in_table
 from patentcat.model.views.words import scan
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
-from patentcat.taxonomy.trees import LEVEL_BITS, MAIN_GROUP
+from patentcat.taxonomy.trees import LEVEL_BITS, MAIN_GROUP, CodeTrees
+from patentcat_training.data.dataset import Dataset
 from patentcat_training.fitting.background import main_groups
-from patentcat_training.fitting.context import TrainingContext
 from patentcat_training.fitting.topic import fit_topic
 
 _FUNCTION_WORDS = {
@@ -23,31 +25,41 @@ _FUNCTION_WORDS = {
     " oder aus bei durch wobei verfahren vorrichtung",
     "Spanish": "de la el los las del una un para con por que en su sus dicho dicha procedimiento",
     "Portuguese": "de da dos das uma um para com por que em ao os ou na pelo pela",
-    "Italian": "di il la le del della delle dei degli una un con che nel nella su ed procedimento",
+    "Italian": "il la le del della delle dei degli una un con che nel nella su ed procedimento",
     "Dutch": "de het een van en voor met te zijn wordt waarbij werkwijze inrichting",
 }
-"""Not those that are also common in English patents, such as "die", "par" and "al"."""
+"""Not those that are also common in English patents, such as "die", "di" and "al"."""
 _ENOUGH, _FEWEST, _LEAST_SHARE = 30, 3, 0.1
 _MOST_PATENTS = 2000
-_LOSS_TO_REST, _LOSS_OF_LABEL = 3, 3
+_LOSS_TO_REST, _LOSS_OF_LABEL = 4, 6
 """What it costs to refuse a patent of the topic, where letting in a stranger costs 1."""
 
 
-def fit_scope(context: TrainingContext, reads: int, with_topic: bool) -> Scope:
-    """`reads` is the pattern of the fields that the model's views read."""
-    batch, languages = context.whole, _languages()
+def fit_scope(
+    data: Dataset,
+    batch: FeatureBatch,
+    views: Sequence[View] = (),
+    topic_seed: int | None = None,
+    *,
+    any_language: bool = False,
+) -> Scope:
+    """That of a model with these views, or else of one that reads every field. With no seed, it has no topic."""
+    reads, languages = pattern_of(name for view in views for name in view.fields) or TEXT | CODES, _languages()
     paths = batch.paths(CODE_FIELDS).values
-    common = sum(bit for bit in FIELD_BITS.values() if 2 * np.count_nonzero(batch.present & bit) > len(batch))
-    common |= CODES * (2 * np.count_nonzero(batch.present & CODES) > len(batch))
+    kinds = (*(FIELD_BITS[name] for name in TEXT_FIELDS), CODES)
+    common = sum(bits for bits in kinds if 2 * np.count_nonzero(batch.present & bits) > len(batch))
+    learned = -1 if any_language else _learned([languages.of(batch, field) for field in TEXT_FIELDS], data.main)
     scope = Scope(
         reads=reads,
         leans_on=reads & common,
         languages=languages,
-        learned=_learned([languages.of(batch, field) for field in TEXT_FIELDS], context.data.main),
+        learned=learned | ENGLISH * bool(data.described),  # Descriptions are matched by English word vectors.
         groups=np.union1d(main_groups(), paths[paths & LEVEL_BITS == MAIN_GROUP]),
         topic=None,
     )
-    return scope.model_copy(update={"topic": _topic(context, scope)}) if with_topic else scope
+    if topic_seed is None:
+        return scope
+    return scope.model_copy(update={"topic": _topic(data, batch.trees, scope, np.random.default_rng(topic_seed))})
 
 
 @cache
@@ -75,14 +87,20 @@ def _learned(fields: list[Ints], classes: Ints) -> int:
     return learned | (int(np.bincount(unsure).argmax()) if len(unsure) > most else 0)
 
 
-def _topic(context: TrainingContext, scope: Scope) -> Topic | None:
+def _topic(data: Dataset, trees: CodeTrees, scope: Scope, random: np.random.Generator) -> Topic | None:
     """That of all the classes but the rest, which may hold patents of any field."""
-    data, rest = context.data, context.data.categories.rest
+    rest = data.categories.rest
     rows = np.flatnonzero([bool(set(patent.labels or ()) - {rest}) for patent in data.patents])
-    rows = np.random.default_rng(context.seed).permutation(rows)[:_MOST_PATENTS]
-    if not len(rows):
+    rows = random.permutation(rows)[:_MOST_PATENTS]
+    patents, groups = [data.patents[row] for row in rows], data.groups[rows]
+    if data.described and any(size < _FEWEST for name, size in data.class_sizes().items() if name != rest):
+        # The labels do not span the topic yet, so it is all that the pool holds, however broad.
+        if len(data.pool) < _ENOUGH:
+            return None
+        patents += [data.pool[row] for row in random.permutation(len(data.pool))[: _MOST_PATENTS // 2]]
+        groups = connected([patent.fingerprints() for patent in patents])
+    if not patents:
         return None
-    batch = FeatureBatch([data.patents[row] for row in rows], context.trees)
+    batch = FeatureBatch(patents, trees)
     english = scope.in_english(batch) & bool(scope.reads & TEXT)
-    loss = _LOSS_TO_REST if rest else _LOSS_OF_LABEL
-    return fit_topic(batch, data.groups[rows], english, bool(scope.reads & CODES), loss)
+    return fit_topic(batch, groups, english, bool(scope.reads & CODES), _LOSS_TO_REST if rest else _LOSS_OF_LABEL)

@@ -10,14 +10,14 @@ from scipy.special import expit
 from patentcat.kernels.arrays import Bools, Floats, Ints
 from patentcat.kernels.matrix import as_scipy
 from patentcat.model.heads.linear import Linear
-from patentcat.model.topic import LONG, LONG_TEXT, NO_TEXT, SHORT, Topic, TopicScore, combined
+from patentcat.model.topic import LONG, LONG_TEXT, NO_TEXT, SHORT, Topic, TopicScore
 from patentcat.model.views.base import FeatureBatch
 from patentcat.model.views.terms import Terms
 from patentcat.patent import Patent
 from patentcat.taxonomy.trees import LEVEL_BITS, SUBGROUP
 from patentcat_training.fitting.background import Background, Sparse, background, term_view
 
-FEWEST = 5
+FEWEST = 3
 """Patents, below which no topic is learned from a kind of field."""
 _FOLDS, _STEPS, _PENALTY = 5, 8, 0.004
 _FITTED_ON = 3000
@@ -25,6 +25,8 @@ _FITTED_ON = 3000
 _OF_VECTORS = 0.2
 """The share of a score that comes from word vectors, which reach the terms that the patents lack."""
 _TITLE_WORDS = 10
+_OF_TITLES = 2
+"""A title alone may say nothing of the topic, more often than a sample shows, so refusing one costs more."""
 _SHARES = np.linspace(0.3, 0.995, 80)
 
 
@@ -54,13 +56,15 @@ def fit_topic(batch: FeatureBatch, groups: Ints, english: Bools, with_codes: boo
         rows = _rows(view, batch, np.ones_like(english))
         if np.count_nonzero(np.diff(rows.indptr)) >= FEWEST:
             codes, by_codes, _ = _fit(background("codes"), view, rows, rows, folds, False)
-            scored |= {(length, 1): _Scored(*map(combined, one, by_codes)) for (length, _), one in scored.items()}
+            scored |= {(length, 1): _Scored(*map(np.add, one, by_codes)) for (length, _), one in scored.items()}
             scored[NO_TEXT, 1] = by_codes
     thresholds, shares = np.full((3, 2), -np.inf), dict[tuple[int, int], float]()
     for (length, coded), both in sorted(scored.items()):
         own, strangers = (scores[~np.isnan(scores)] for scores in both)
         # A model of titles has seen no abstract. It refuses the same share of the background with them as without.
-        share = _share(own, strangers, loss) if len(own) >= FEWEST else shares.get((SHORT, coded), 0)
+        share, kinds = shares.get((SHORT, coded), 0), coded + (length != NO_TEXT)
+        if len(own) >= FEWEST:
+            share = _share(own / kinds, strangers / kinds, loss * (_OF_TITLES if (length, coded) == (SHORT, 0) else 1))
         shares[length, coded] = share
         thresholds[length, coded] = np.quantile(strangers, share) if share else -np.inf
     return Topic(text=text, codes=codes, thresholds=thresholds) if any(shares.values()) else None
@@ -69,10 +73,10 @@ def fit_topic(batch: FeatureBatch, groups: Ints, english: Bools, with_codes: boo
 def _share(own: Floats, strangers: Floats, loss: float) -> float:
     """The share of the background to refuse: that of the most gain, or 0 if there is none."""
     cuts, count = np.quantile(strangers, _SHARES), len(own)
-    width = 0.6 * np.sqrt(own.var() + 0.02 / count) * count**-0.3
+    width = 0.4 * np.sqrt(own.var() + 0.02 / count) * count**-0.3
     refused = expit((cuts[:, None] - own) / width).mean(axis=1)
     # A sample misses the topic's outliers, and the smaller it is the more. They lie anywhere up to its mean.
-    unseen = (0.1 + 8 / count) * (cuts.clip(0) / max(own.mean(), 0.3)) ** 2
+    unseen = 7 / count * (cuts.clip(0) / max(own.mean(), 0.3)) ** 2
     gains = _SHARES - loss * (refused + unseen)
     return float(_SHARES[gains.argmax()]) if gains.max() > 0 else 0.0
 

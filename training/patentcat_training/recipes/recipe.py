@@ -3,7 +3,7 @@
 import tomllib
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import ValidationError, model_validator
 
@@ -27,6 +27,8 @@ _LISTED = f"{', '.join(_FOR_USERS)}. The papers' recipes are: {', '.join(_OF_PAP
 class Recipe(EnsembleSpec):
     name: str
     views: dict[str, AnyViewSpec]
+    off_topic: Literal["detect", "ignore"] = "detect"
+    languages: Literal["learned", "any"] = "learned"
 
     @model_validator(mode="after")
     def _check_views(self) -> Self:
@@ -55,6 +57,10 @@ class Recipe(EnsembleSpec):
     def has_search(self) -> bool:
         parts = (member.fusion if isinstance(member, EnsembleSpec) else member for _, member in self.walk())
         return any(getattr(part, "search", None) for part in parts)
+
+    @property
+    def reads_any_language(self) -> bool:
+        return self.languages == "any" or any(getattr(view, "multilingual", False) for view in self.views.values())
 
     def as_toml(self) -> str:
         """A file that `read` takes, without the settings that are at their defaults."""

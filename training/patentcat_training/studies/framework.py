@@ -128,7 +128,8 @@ def _hold_out(data: Dataset, fold: Fold, recipe: Recipe, scheme: Scheme, seed: i
     if isinstance(recipe.partition, Frequency):
         in_rare = held.targets() @ recipe.partition.rare(train.targets() > 0) > 0
     try:
-        said = predict_fold(train, held.patents, recipe, scheme, seed)
+        # The paper's designs give every patent a class.
+        said = predict_fold(train, held.patents, recipe.model_copy(update={"off_topic": "ignore"}), scheme, seed)
     except NothingToLearnError:
         nothing = np.full((len(held), len(data.classes)), np.nan)
         return _Said(nothing, {}, in_rare, nothing[:, 0], nothing > 0)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from patentcat.files.tables.table import Row
 
-DECIDED_BY = "decided by"
+DECIDED_BY, OFF_TOPIC = "decided by", "off topic"
 PARENT, PARENT_PROBABILITY = "parent of category", "parent probability"
 CHECKED = re.compile(
     r"(?:is[ _])?(?:checked|reviewed|verified|confirmed|validated|labell?ed|screened|read|done|ok|geprüft|vérifié)\??",
@@ -14,7 +14,7 @@ CHECKED = re.compile(
 )
 """The name of a column in which a person marks the rows that they have been through."""
 _RESULT = re.compile(
-    rf"(?P<name>{PARENT}|{PARENT_PROBABILITY}|"
+    rf"(?P<name>{PARENT}|{PARENT_PROBABILITY}|{OFF_TOPIC}|"
     r"category|decided by|probability|guess|note|reasons|choice \d+|p\((?P<class>.*?)\))(?P<suffix> \(\d+\))?",
     re.IGNORECASE | re.DOTALL,
 )

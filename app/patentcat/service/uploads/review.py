@@ -48,7 +48,7 @@ class Review:
         for batch, _ in self._batches():
             found = model.predict(batch.patents)
             self._count(found)
-            sure = found.confidence.round(4).tolist()
+            sure, off_topic = found.confidence.round(4).tolist(), found.off_topic.tolist()
             patents += [
                 {
                     "id": patent.id,
@@ -56,6 +56,7 @@ class Review:
                     **{name: getattr(patent, name) for name in (*TEXT_FIELDS, *CODE_FIELDS)},
                     "labels": None if found.label[at] is None else found.labels[at],
                     "probability": sure[at],
+                    "off_topic": off_topic[at],
                     "checked": self._labels[place],
                     "note": "; ".join(found.notes[at]),
                 }

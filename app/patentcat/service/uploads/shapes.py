@@ -62,8 +62,9 @@ class UploadedPatent(Shape):
     description: str
     cpc: list[str]
     ipc: list[str]
-    labels: list[str] | None = Field(description="The model's. Null where it has no evidence.")
+    labels: list[str] | None = Field(description="The model's. Null where it gives none.")
     probability: float | None = Field(description="That of the least sure label.")
+    off_topic: bool = Field(description="Whether it is unlike the patents that the model was trained on.")
     checked: list[str] | None = Field(description="The user's own labels, where the file has them.")
     note: str
 
