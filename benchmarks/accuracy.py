@@ -1,22 +1,25 @@
-"""Accuracy on the eight landscapes, each fold predicted by a model of the other four, beside the peers.
+"""Accuracy on the eleven landscapes, each fold predicted by a model of the other four, beside the peers.
 
-python benchmarks/accuracy.py --annif VENV [--only peers recipes learners calibration multi-label]
+python benchmarks/accuracy.py [--annif VENV] [--setfit VENV] [--only peers recipes ...] [--recipes default ...]
 """
 
 import argparse
+import random
 import statistics
 import tempfile
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
 import annif_peer
 import numpy as np
+import platformdirs
+import setfit_peer
+import svm_peer
 from landscapes import DATA, SETS, read_scheme, read_set, splits, table
-from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 from sklearn.multiclass import OneVsRestClassifier
-from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
@@ -29,19 +32,18 @@ from patentcat_training.evaluation.scores import score
 from patentcat_training.fit import fit
 from patentcat_training.recipes.recipe import Recipe
 
-FEW, DRAWS = 20, 3
+FEW, DRAWS = (5, 20), 3
 """Few labels are this many a class, drawn at random from the training folds this many times."""
-
-
-def texts(patents):
-    return [f"{patent.title} {patent.abstract}" for patent in patents]
+RECIPES = "default", "default+scheme", "fast", "accurate", "codes-only"
 
 
 def svm(cuts):
-    pipeline = make_pipeline(TfidfVectorizer(sublinear_tf=True), LinearSVC(random_state=0))
-    return {
-        "svm": [pipeline.fit(texts(train), [p.labels[0] for p in train]).predict(texts(held)) for train, held in cuts]
-    }
+    return {"svm": svm_peer.predictions(cuts)}
+
+
+def accuracy(cuts, labels):
+    truth = np.array([patent.labels[0] for _, held in cuts for patent in held], object)
+    return 100 * np.mean(np.concatenate(labels) == truth)
 
 
 def annif(venv, cuts):
@@ -61,38 +63,80 @@ def predicted(recipe, scheme, cuts):
 
 
 class Bench:
-    def __init__(self, data, annif_venv):
-        self.annif, self.scheme = annif_venv, cache(partial(read_scheme, data))
-        self.set = cache(lambda name: read_set(data / "landscapes" / f"{name}.jsonl"))
+    def __init__(self, args):
+        self.args, self.scheme = args, cache(partial(read_scheme, args.data))
+        self.set = cache(lambda name: read_set(args.data / "landscapes" / f"{name}.jsonl"))
 
     def accuracies(self, system, per_class=None):
         """For each set. Where a system gives several answers, as Annif's backends do, the best on that set counts."""
         found = []
-        for name in SETS:
+        for name in self.args.sets:
             cuts = [cut for seed in range(DRAWS if per_class else 1) for cut in splits(self.set(name), per_class, seed)]
-            truth = np.array([patent.labels[0] for _, held in cuts for patent in held], object)
-            found.append(max(100 * np.mean(np.concatenate(labels) == truth) for labels in system(cuts).values()))
+            found.append(max(accuracy(cuts, labels) for labels in system(cuts).values()))
         return found
 
     def compare(self, systems):
         def row(name, system):
-            full, few = self.accuracies(system), self.accuracies(system, FEW)
-            return [name, *(f"{x:.1f}" for x in (statistics.mean(full), statistics.mean(few), *full))]
+            *few, full = (self.accuracies(system, per_class) for per_class in (*FEW, None))
+            return [name, *(f"{x:.1f}" for x in (*map(statistics.mean, (*few, full)), *full))]
 
-        header = ["", "Mean", f"Mean, {FEW} a class", *(name.replace("_", " ") for name in SETS)]
+        header = ["", *(f"{count} a class" for count in FEW), "All", *self.args.sets]
         table(header, (row(name, system) for name, system in systems.items()))
 
     def peers(self):
         systems = {"TF-IDF + SVM": svm, "The paper's pair": partial(ours, Recipe.read("paper-published"), NO_SCHEME)}
-        self.compare(systems | ({"Annif": partial(annif, self.annif)} if self.annif else {}))
+        self.compare(systems | ({"Annif": partial(annif, self.args.annif.resolve())} if self.args.annif else {}))
+
+    def setfit(self):
+        """On fewer cuts than the rest, and so beside the others on just those: one draw of 20 a class."""
+        if not self.args.setfit:
+            return
+        folder = platformdirs.user_cache_path("patentcat") / "setfit"
+        systems = {
+            "SetFit": lambda cuts: [*setfit_peer.predictions(self.args.setfit, folder, cuts, self.args.setfit_steps)],
+            "TF-IDF + SVM": svm_peer.predictions,
+            "`default`": lambda cuts: ours(Recipe.read("default"), NO_SCHEME, cuts)["patentcat"],
+        }
+
+        def rows():
+            found = []
+            for name in self.args.sets:
+                cuts = list(splits(self.set(name), 20))[: self.args.setfit_folds]
+                found.append([accuracy(cuts, system(cuts)) for system in systems.values()])
+                yield [name, *(f"{x:.1f}" for x in found[-1])]
+            yield ["Mean", *(f"{x:.1f}" for x in np.mean(found, axis=0))]
+
+        table(["20 a class", *systems], rows())
 
     def recipes(self):
         systems = {}
-        for name in "default", "fast", "accurate", "codes-only":
-            systems[f"`{name}`"] = partial(ours, Recipe.read(name), NO_SCHEME)
-            if name != "fast":
-                systems[f"`{name}`, scheme"] = partial(ours, Recipe.read(name), self.scheme())
+        for name, _, scheme in (run.partition("+") for run in self.args.recipes):
+            system = partial(ours, Recipe.read(name), self.scheme() if scheme else NO_SCHEME)
+            systems[f"`{name}`{', scheme' * bool(scheme)}"] = system
         self.compare(systems)
+
+    def rare(self):
+        """The sets of two classes, trained on 95 patents of the larger class and 5 of the smaller."""
+
+        def uneven(train, rare):
+            train = random.Random(0).sample(train, len(train))
+            return [p for p in train if p.labels[0] == rare][:5] + [p for p in train if p.labels[0] != rare][:95]
+
+        def row(smoothing):
+            recipe, found = Recipe.read("default"), []
+            recipe = recipe.model_copy(update={"fusion": recipe.fusion.model_copy(update={"smoothing": smoothing})})
+            for name in self.args.sets:
+                sizes = Counter(patent.labels[0] for patent, _ in self.set(name))
+                if len(sizes) == 2:
+                    rare = min(sizes, key=sizes.get)
+                    cuts = [(uneven(train, rare), held) for train, held in splits(self.set(name))]
+                    said = np.concatenate(ours(recipe, NO_SCHEME, cuts)["patentcat"]) == rare
+                    truth = np.array([patent.labels[0] == rare for _, held in cuts for patent in held])
+                    found.append((said[truth].mean(), said[~truth].mean()))
+            return [smoothing, *(f"{100 * x:.1f}" for x in np.mean(found, axis=0))]
+
+        usual = Recipe.read("default").fusion.smoothing
+        table(["Smoothing", "Recall of the rare class", "Others given that class"], map(row, (0, usual)))
 
     def learners(self):
         """What a recipe loses without each learner, in accuracy and in log loss, with all labels."""
@@ -100,7 +144,7 @@ class Bench:
         def measures(recipe, *left_out):
             kept = {name: learner for name, learner in recipe.learners.items() if name not in left_out}
             recipe, found = recipe.model_copy(update={"learners": kept}), []
-            for name in SETS:
+            for name in self.args.sets:
                 folds = predicted(recipe, NO_SCHEME, list(splits(self.set(name))))
                 pairs = [pair for fold in folds for pair in zip(fold.results(), fold.patents, strict=True)]
                 right = [result.get("label") == patent.labels[0] for result, patent in pairs]
@@ -140,10 +184,12 @@ class Bench:
         cuts = list(splits(self.set("solar_multilabel")))
         marks = MultiLabelBinarizer().fit(patent.labels for patent, _ in self.set("solar_multilabel"))
         truth = marks.transform(patent.labels for _, held in cuts for patent in held)
-        peer = make_pipeline(TfidfVectorizer(sublinear_tf=True), OneVsRestClassifier(LinearSVC(random_state=0)))
-        words = partial(map, lambda patent: annif_peer.annif_text(patent._asdict()))
-        by_peer = [peer.fit(words(a), marks.transform(p.labels for p in a)).predict(words(b)) for a, b in cuts]
-        said = {"TF-IDF + SVM, with the codes as words": np.vstack(by_peer)}
+        peer = OneVsRestClassifier(LinearSVC(random_state=0))
+        by_peer = [
+            peer.fit(known, marks.transform(patent.labels for patent in train)).predict(held)
+            for (train, _), (known, held) in zip(cuts, svm_peer.features(cuts), strict=True)
+        ]
+        said = {"TF-IDF + SVM": np.vstack(by_peer)}
         for name in "default", "accurate":
             folds = predicted(Recipe.read(name), NO_SCHEME, cuts)
             said[f"`{name}`"] = marks.transform(labels for fold in folds for labels in fold.labels)
@@ -153,13 +199,18 @@ class Bench:
 
 
 if __name__ == "__main__":
-    parts = ["peers", "recipes", "learners", "calibration", "multi-label"]
+    parts = ["peers", "setfit", "recipes", "rare", "learners", "calibration", "multi-label"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--annif", type=Path, metavar="VENV", help="a virtual environment with Annif 1.5")
+    parser.add_argument("--setfit", type=Path, metavar="VENV", help="a virtual environment with SetFit 1.2")
+    parser.add_argument("--setfit-steps", type=int, default=50, help="of fine-tuning, each on 16 pairs")
+    parser.add_argument("--setfit-folds", type=int, default=1)
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
+    parser.add_argument("--recipes", nargs="+", default=RECIPES, help="names or files, with +scheme to use the scheme")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     args = parser.parse_args()
-    bench = Bench(args.data, args.annif and args.annif.resolve())
+    bench = Bench(args)
     with threadpool_limits(1):
         for part in args.only:
             getattr(bench, part.replace("-", "_"))()

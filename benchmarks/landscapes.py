@@ -18,6 +18,9 @@ SETS = (
     "gasmask_parts",
     "solar_segment",
     "ferrofluid",
+    "qubit",
+    "converter",
+    "bioeconomy",
 )
 Split = tuple[list[Patent], list[Patent]]
 
