@@ -35,7 +35,7 @@ class WordReason(TypedDict):
     weight: float
     """The fall in the class's log-odds when this is left out."""
     places: Places
-    """By field, where each form of the word begins and ends, in code points. Only in fields that the model read."""
+    """Where its forms begin and end in each field that was read: code points of the trimmed text, in NFC."""
 
 
 class CodeReason(TypedDict):

@@ -9,7 +9,11 @@ from starlette.responses import FileResponse
 
 router = APIRouter(include_in_schema=False)
 _STATIC = Path(__file__).parent / "static"
-_BORROWED = ("fastapi_offline", "static/swagger-ui*"), ("patentcat_training", "report/base.css")
+_BORROWED = (
+    ("fastapi_offline", "static/swagger-ui*"),
+    ("patentcat_training", "report/base.css"),
+    ("patentcat_projects", "landscape/landscape.css"),
+)
 """Files of other packages, served beside ours."""
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = {

@@ -49,7 +49,7 @@ def test_no_label_has_no_reasons(model):
     assert model.classify([{"title": "qzxv"}], explain=True)[0]["explanation"] is None
 
 
-@pytest.mark.parametrize("before", ["", "Straße ﬁ e\u0301 😀 "])
+@pytest.mark.parametrize("before", ["", "Straße ﬁ é 😀 "])
 def test_places_are_those_of_every_form_as_written_in_the_fields_that_were_read(model, before):
     patent = {"title": "Rotor BLADES", "abstract": f"{before}A blade on a tower.", "claims": "1. A blade."}
     [result] = model.classify([patent], explain=True)

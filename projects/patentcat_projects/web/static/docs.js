@@ -1,7 +1,9 @@
 // The API docs. The description is fetched here, since it may need the key.
-import { json, key } from "./api.js";
-import { $ } from "./dom.js";
+import { json } from "./lib/api.js";
+import { KeyGate, key } from "./lib/key.js";
+import { html, render } from "./lib/view.js";
 
+render(html`<${KeyGate} />`, document.querySelector("#key"));
 try {
   const spec = { ...(await json("openapi.json")), servers: [{ url: new URL(".", location).href.replace(/\/$/, "") }] };
   const docs = SwaggerUIBundle({
@@ -11,5 +13,5 @@ try {
     onComplete: () => key() && docs.preauthorizeApiKey("key", key()),
   });
 } catch (error) {
-  $("#docs").textContent = error.message;
+  document.querySelector("#docs").textContent = error.message;
 }

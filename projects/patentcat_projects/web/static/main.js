@@ -1,48 +1,42 @@
-// The three views, and the choice of model that they share.
-import { json } from "./api.js";
-import { $, fill, h, runner } from "./dom.js";
-import * as exports from "./export.js";
-import * as patent from "./patent.js";
-import { showScores } from "./scores.js";
+// The page: its top bar, and the view that the address names.
+import { link, useAddress } from "./lib/address.js";
+import { json } from "./lib/api.js";
+import { useLoad } from "./lib/hooks.js";
+import { KeyGate } from "./lib/key.js";
+import { html, render, useEffect } from "./lib/view.js";
+import { MODEL_VIEWS, ModelPicker, ModelViews, useModels } from "./models/models.js";
+import { Alert } from "./parts/widgets.js";
+import { ProjectList } from "./projects/list.js";
+import { Project } from "./projects/project.js";
 
-const VIEWS = ["patent", "export", "scores"];
-const run = runner($("#model-error"));
-let models = [];
+const hasProjects = (signal) => json("projects", { signal }).then(() => true, (error) => error.status !== 404);
 
-function showView() {
-  const shown = VIEWS.find((view) => location.hash === `#${view}`) ?? VIEWS[0];
-  for (const view of VIEWS) {
-    $(`#view-${view}`).hidden = view !== shown;
-    $(`nav [href="#${view}"]`).ariaCurrent = view === shown ? "page" : null;
-  }
+function Page() {
+  const { view: named, query } = useAddress();
+  const projectsOn = useLoad(hasProjects, []).data;
+  const first = projectsOn === undefined ? "" : projectsOn ? "projects" : "patent";
+  const view = Object.hasOwn(MODEL_VIEWS, named) ? named : first;
+  const models = useModels(query.model, Object.hasOwn(MODEL_VIEWS, view));
+  const project = view === "projects" && query.project;
+  useEffect(() => void (document.title = project ? `${project} · patentcat` : "patentcat"), [project]);
+
+  const tab = (name, title, query) => html`<a href=${link(name, query)} aria-current=${view === name && "page"}>${title}</a>`;
+  return html`
+    <header class="top"><div class="bar">
+      <h1><img src="static/icon.svg" alt="" width="26" height="26" />patentcat</h1>
+      <nav aria-label="Views">
+        ${projectsOn && tab("projects", "Projects")}
+        ${Object.entries(MODEL_VIEWS).map(([name, title]) => tab(name, title, { model: models.picked }))}
+        <a href="docs" target="_blank" rel="opener">API</a>
+      </nav>
+      ${models.active && html`<${ModelPicker} models=${models} />`}
+    </div></header>
+    <${KeyGate}><main class="stack">
+      ${projectsOn === false && query.project && html`<${Alert} error=${{ message: "This service has projects off." }} />`}
+      <${ModelViews} view=${view} models=${models} projectsOn=${projectsOn} />
+      ${project ? html`<${Project} key=${project} name=${project} view=${named} query=${query} />`
+        : view === "projects" && html`<${ProjectList} />`}
+    </main><//>`;
 }
 
-function listVersions() {
-  const { version, versions } = models.find(({ name }) => name === $("#model").value);
-  fill($("#version"), versions.toReversed().map((own) => h("option", { selected: own === version }, String(own))));
-}
-
-/** Always with its version, so that a newly trained one cannot change what is on the screen. */
-const chosen = () => ($("#model").value ? `${$("#model").value}@${$("#version").value}` : "");
-
-async function useModel(signal) {
-  fill($("#view-scores"));
-  const model = await json(`models/${encodeURIComponent(chosen())}`, {}, { signal });
-  showScores(model);
-  patent.modelChanged();
-  exports.modelChanged();
-}
-
-addEventListener("hashchange", showView);
-$("#model").addEventListener("change", listVersions);
-$(".picker").addEventListener("change", () => run($(".picker"), useModel));
-showView();
-patent.start(chosen);
-exports.start(chosen);
-run($(".picker"), async (signal) => {
-  ({ models } = await json("models", {}, { signal }));
-  if (!models.length) throw new Error("There is no model yet. Make one with “patentcat train”, and reload this page.");
-  fill($("#model"), models.map((model) => h("option", { selected: model.default }, model.name)));
-  listVersions();
-  await useModel(signal);
-});
+render(html`<${Page} />`, document.querySelector("#page"));

@@ -1,0 +1,63 @@
+// The categories to choose from while labelling. Each keeps its key, whatever the model guesses.
+import { NO_CATEGORY, childOf, parentOf, percent, same } from "../lib/format.js";
+import { useListener } from "../lib/hooks.js";
+import { html, useRef, useState } from "../lib/view.js";
+
+const DIGITS = "123456789";
+
+/** The key, unless it is typed into a field, held down or part of a browser's shortcut. Digits go by their place. */
+export function shortcut(event) {
+  const typing = event.target.closest?.("input, textarea, select, dialog");
+  const activates = event.key === "Enter" && event.target.closest?.("a, button, summary")?.matches(":focus-visible") && !event.target.closest("nav");
+  if (typing || activates || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return "";
+  return event.key === "/" ? "/" : /^Digit(\d)$/.exec(event.code)?.[1] ?? event.key.toLowerCase();
+}
+
+export function Choices({ patent: { guess, probabilities }, project: { categories, multi_label, find }, onLabel }) {
+  const [ticked, setTicked] = useState(guess ?? []);
+  const [typed, setTyped] = useState("");
+  const search = useRef(null);
+  const names = categories.map(({ name }) => name);
+  const wanted = typed.trim();
+  const matching = names.filter((name) => name.toLowerCase().includes(wanted.toLowerCase()));
+  const offered = wanted && !names.some((name) => same(name, wanted)) ? [...matching, wanted] : matching;
+  const shown = wanted ? offered : [...new Set([...names, ...(multi_label ? ticked : [])])];
+  const accept = () => (multi_label ? onLabel(ticked) : guess && onLabel(guess));
+
+  function choose(name) {
+    setTyped("");
+    document.activeElement.blur();
+    if (!multi_label) onLabel([name]);
+    else setTicked((old) => (old.includes(name) ? old.filter((other) => other !== name) : [...old, name]));
+  }
+
+  useListener("keydown", (event) => {
+    const key = shortcut(event);
+    const name = key.length === 1 && names[DIGITS.indexOf(key)];
+    const act = name ? () => choose(name) : { enter: accept, 0: !find && (() => onLabel([])), "/": () => search.current.focus() }[key];
+    if (!act) return;
+    event.preventDefault();
+    act();
+  });
+
+  function searchKey(event) {
+    if (event.key === "Escape") (setTyped(""), event.target.blur());
+    if (event.key === "Enter" && wanted && !event.isComposing) choose(names.find((name) => same(name, wanted)) ?? offered[0]);
+  }
+
+  const shares = new Map(Object.entries(probabilities ?? {}));
+  return html`
+    <div class="choices" role="group" aria-label="Categories">
+      ${shown.map((name) => html`
+        <button key=${name} value=${name} aria-pressed=${multi_label ? ticked.includes(name) : null} class=${!multi_label && guess?.includes(name) && "guessed"}
+          style=${`--share:${percent(shares.get(name) ?? 0)}`} onClick=${() => choose(name)}>
+          <kbd>${DIGITS[names.indexOf(name)] ?? ""}</kbd>
+          <span>${!names.includes(name) && html`<small>New: </small>`}${parentOf(name) && html`<small>${`${parentOf(name)} > `}</small>`}${childOf(name)}</span>
+          ${shares.has(name) && html`<small>${percent(shares.get(name), 0)}</small>`}
+        </button>`)}
+      ${!find && !wanted && html`<button onClick=${() => onLabel([])}><kbd>0</kbd><span class="quiet">${NO_CATEGORY}</span></button>`}
+    </div>
+    <input ref=${search} aria-label="Find or add a category" placeholder="Press / to find or add a category" maxlength="200"
+      value=${typed} onInput=${(event) => setTyped(event.target.value)} onKeyDown=${searchKey} />
+    <button class="primary" disabled=${!multi_label && !guess} onClick=${accept}>${multi_label ? "Save these" : "The model is right"} <kbd>Enter</kbd></button>`;
+}

@@ -1,0 +1,47 @@
+// The table's search, filters and order.
+import { parentOf } from "../lib/format.js";
+import { html, useEffect, useLayoutEffect, useState } from "../lib/view.js";
+import { Select } from "../parts/widgets.js";
+
+const TYPING_PAUSE = 200;
+const KINDS = {
+  doubtful: "Doubtful labels", off_topic: "Off topic", no_category: "In no category", skipped: "Skipped",
+  random: "The random sample",
+};
+const ORDERS = { least_sure: "Least sure first", most_sure: "Surest first", last_labelled: "Last labelled", file: "As in the file" };
+/** Filters that a link sets, such as a bar of the landscape. */
+const LINKED = {
+  year: (year) => `Year ${year}`,
+  applicant: (name) => name,
+  country: (code) => `Country ${code}`,
+  theme: (place) => `Theme ${Number(place) + 1}`,
+  export: (number) => `New in export ${number}`,
+  families: () => "One patent a family",
+};
+
+export function Filters({ query, categories, kinds = Object.keys(KINDS), onQuery }) {
+  const [typed, setTyped] = useState(query.q ?? "");
+  useLayoutEffect(() => setTyped(query.q ?? ""), [query.q]);
+  useEffect(() => {
+    const timer = typed !== (query.q ?? "") && setTimeout(() => onQuery({ q: typed }), TYPING_PAUSE);
+    return () => clearTimeout(timer);
+  }, [typed]);
+
+  const names = new Set([...categories.flatMap((name) => [parentOf(name), name]), query.category].filter(Boolean));
+  const choice = (title, name, options) => html`
+    <label>${title} <${Select} name=${name} value=${query[name] ?? options[0][0]} options=${options} onPick=${(value) => onQuery({ [name]: value })} /></label>`;
+  const linked = Object.keys(LINKED).filter((name) => name in query);
+  return html`
+    <div class="fields" role="search">
+      <label class="double">Search
+        <input type="search" placeholder="Words, “a phrase”, a number or a code" value=${typed} onInput=${(event) => setTyped(event.target.value)} />
+      </label>
+      ${choice("Category", "category", [["", "All"], ...names])}
+      ${choice("Decided by", "decided_by", [["", "Anyone"], ["user", "A person"], ["model", "The model"]])}
+      ${choice("Show", "only", [["", "All"], ...kinds.map((kind) => [kind, KINDS[kind]])])}
+      ${choice("Order", "order", Object.entries(ORDERS))}
+    </div>
+    ${linked.length > 0 && html`<div class="row">${linked.map((name) => html`
+      <button class="chip" title="Remove this filter" onClick=${() => onQuery({ [name]: null })}>${LINKED[name](query[name])} ×</button>`)}
+    </div>`}`;
+}
