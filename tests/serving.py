@@ -70,7 +70,7 @@ class Served:
         variables = {f"PATENTCAT_{name.upper()}": str(value) for name, value in variables.items()}
         with self.log.open("wb") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "patentcat_cli", "serve", "--port", "0", *map(str, words)],
+                [sys.executable, "-m", "patentcat_cli", "serve", *map(str, words)],
                 env=os.environ | variables | {"TMPDIR": str(self.scratch), "XDG_DATA_HOME": str(folder)},
                 stderr=log,
             )
@@ -90,8 +90,8 @@ def launch(tmp_path_factory, until):
     """`launch(models, workers, **settings)` runs the command until every worker is ready."""
     started = []
 
-    def run(models, workers=1, scratch=None, **settings):
-        words = ["--models", models, "--workers", workers]
+    def run(models, workers=1, scratch=None, port=0, **settings):
+        words = ["--models", models, "--workers", workers, "--port", port]
         started.append(Served(tmp_path_factory.mktemp("served"), words, settings, scratch))
         until(lambda: len(started[-1].events("ready")) == workers, 300)
         return started[-1]
