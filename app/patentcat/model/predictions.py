@@ -93,7 +93,7 @@ class Predictions:
     @cached_property
     def sure_of(self) -> dict[int, str]:
         """By row, the parent that a patent is surely in, where it is unsure which of its children that is."""
-        parents, found = self.model.categories.parents, {}
+        parents, found = self.model.categories.parents, dict[int, str]()
         for at, (parent, columns) in enumerate(parents.items()):
             lower = [place for place, name in enumerate(parents) if parent in ancestors(name)]
             unsure = (self.probabilities[:, columns] < _SURE_OF_CHILD).all(axis=1)

@@ -19,6 +19,9 @@ from patentcat_training.fitting.partitions import AnyPartition, Variant, altered
 from patentcat_training.fitting.spec import Spec
 from patentcat_training.fitting.titles import TitlesSpec
 
+_HELD_OUT_A_CLASS = 50
+"""Each class of a multi-label model has a threshold to tune, so more patents are held out."""
+
 
 class EnsembleSpec(Spec):
     kind: Literal["ensemble"] = "ensemble"
@@ -48,6 +51,8 @@ class EnsembleSpec(Spec):
         """For each subset, the members fitted on all of it, and their out-of-fold scores within it."""
         # A meta-classifier learns each class anew, so it needs every patent. Other fusions learn a few weights.
         enough = np.inf if isinstance(self.fusion, StackSpec) else ENOUGH_HELD_OUT
+        if context.data.categories.multi_label:
+            enough = max(enough, min(_HELD_OUT_A_CLASS * len(context.data.classes), 4 * ENOUGH_HELD_OUT))
         folds = [split(context.data, rows, self.folds, context.seed, enough=enough) for rows in subsets]
         wanted = [*subsets, *(fold.train for splits in folds for fold in splits)]
         members: dict[str, Sequence[Member]] = {}

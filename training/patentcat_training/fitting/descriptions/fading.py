@@ -12,7 +12,7 @@ from patentcat_training.fitting.context import ALL_FIELDS, TrainingContext
 from patentcat_training.fitting.descriptions.learner import SCALE, Described
 
 MEMBER = "descriptions"
-_WORTH = 5.0
+_WORTH = 2.5
 """In the fusion, descriptions that agree with the labels weigh as much as this many labels a class."""
 _DIRECT = 1.5
 """With this many labels, a class's direct share has fallen to 1/e."""

@@ -26,9 +26,9 @@ SCALE = 4.0
 _SAMPLE, _SMALL_POOL, _LEAST_POOL = 2000, 200, 10
 _SUBCLASSES = 12
 """The model keeps the whole scheme of so many of the pool's commonest subclasses."""
-_ROUNDS, _TYPICAL = 3, 0.3
+_ROUNDS, _TYPICAL = 3, 0.2
 """In each round, a class moves toward this part of an even share of the sample."""
-_HIT, _SHARPNESS = 1.5, 2.5
+_HIT, _SHARPNESS = 3.0, 2.5
 """A matching keyword in standard deviations of the cosines, and from those to the pseudo-labels' logits."""
 _EXAMPLE_WEIGHT, _LABEL_WEIGHT = 2, 4
 _VIEWS: dict[str, ViewSpec] = {
