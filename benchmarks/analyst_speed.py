@@ -42,22 +42,22 @@ def in_browser(url, export):
         ).new_page()
         page.set_default_timeout(300_000)
         page.goto(f"{url}/#export")
-        page.wait_for_selector("#view-scores *", state="attached")
+        page.wait_for_url("**model=*")
 
-        def painted(act):
-            return lambda: (act(), page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))"))
+        def until(act, selector):
+            return lambda: (act(), page.wait_for_selector(selector))
 
         def download():
             with page.expect_download():
-                page.click("#download-all")
+                page.get_by_role("button", name="Download all rows").click()
 
+        choice = page.locator(".patents select").first
+        timed("Page, 50,000 rows: upload", until(lambda: page.set_input_files("[type=file]", export), ".patents td"))
         timed(
-            "Page, 50,000 rows: upload",
-            lambda: (page.set_input_files("#file", export), page.wait_for_selector("#patents td")),
+            "Page: search, with the 0.2 s that it waits for more typing",
+            until(lambda: page.fill("[type=search]", "device"), ".shown:not(:has-text('of 50,000'))"),
         )
-        timed("Page: sort by title", painted(lambda: page.dispatch_event("[data-sort=title]", "click")))
-        timed("Page: search", painted(lambda: page.fill("[name=words]", "device")))
-        timed("Page: correct a label", painted(lambda: page.locator("#patents select").first.select_option("imaging")))
+        timed("Page: correct a label", until(lambda: choice.select_option("imaging"), ".patents .checked"))
         timed("Page: download all rows", download)
 
 
