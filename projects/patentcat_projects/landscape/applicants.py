@@ -24,6 +24,7 @@ _LEADING = re.compile(r"^(?:the|kabushiki ?kaisha|ооо|оао|зао|пао|а
 _ASIAN_FORMS = re.compile(
     r"(?:股份)?有限(?:责任|責任)?公司|股份公司|公司$|株式[会會]社|株式会社|有限会社|合同会社|주식회사|유한회사|\([株有주]\)"
 )
+_SILENT = re.compile(r"['\u2019]|(?<=\b\w)\.(?=\w\b)")
 _INITIALS = re.compile(r"(?<=\b\w) (?=\w\b)")
 
 
@@ -33,7 +34,7 @@ def applicant_key(spelling: str) -> str:
     if not text.isascii():
         text = _ASIAN_FORMS.sub(" ", unicodedata.normalize("NFKC", text))
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    text = " ".join(re.findall(r"[^\W_]+", re.sub("['\u2019]", "", text).replace("&", " and ")))
+    text = " ".join(re.findall(r"[^\W_]+", _SILENT.sub("", text).replace("&", " and ")))
     words = _LEADING.sub("", _INITIALS.sub("", text)).split()
     ends_in_form = False
     while len(words) > 1 and (words[-1] in _FORMS or words[-1] in (_WITHIN_FORMS if ends_in_form else ("the", "publ"))):
