@@ -14,6 +14,7 @@ COMMANDS = {
     "serve": "Serve the models over HTTP.",
     "train": "Train a model on labelled patents.",
     "classify": "Classify the patents in one or more files.",
+    "landscape": "Count who files what and since when, as HTML or a workbook.",
     "evaluate": "Score a model on labelled patents.",
     "compare": "Show which patents moved between two models, and which is better.",
     "inspect": "Show what is read from a file.",
