@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from patentcat.errors import InputError
 from patentcat_cli.inputs import add_input_options, chosen_columns, open_reader
+from patentcat_cli.news import show_news
 from patentcat_cli.options import add_model_options, add_scheduler_option, load_model
 
 if TYPE_CHECKING:
@@ -25,6 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="OUT",
         help="write the rows and their categories to OUT.csv, .xlsx or .parquet, or results to OUT.jsonl",
+    )
+    parser.add_argument(
+        "--since",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="an earlier export or its results: show what is new, and mark it in OUT (repeatable)",
     )
     parser.add_argument("--explain", action="store_true", help="give the words and codes behind each category")
     parser.add_argument("--top-k", type=_count, metavar="K", help="list only each patent's K likeliest classes")
@@ -49,14 +58,17 @@ def _count(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> None:
-    from patentcat.bulk.classify import OUTPUT_FORMATS, sort_patents
+    from patentcat.bulk.classify import OUTPUT_FORMATS, Status, sort_patents
+    from patentcat.bulk.drift import unlike_training
     from patentcat.files.writers import check_output
     from patentcat_cli.display import note, progress_bar, say_when_compiling
 
     if args.scheduler and not args.output:
         raise InputError("With --scheduler, name the folder for the result parts, such as -o results.parquet.")
+    if args.scheduler and args.since:
+        raise InputError("--since works on one machine. Leave out --scheduler.")
     if args.output and not args.scheduler:
-        check_output(args.output, args.files, OUTPUT_FORMATS)
+        check_output(args.output, args.files + args.since, OUTPUT_FORMATS)
     reader, model = None if args.scheduler else open_reader(args), load_model(args)
     say_when_compiling()
     thresholds = model.categories.read_thresholds(args.threshold)
@@ -66,6 +78,12 @@ def run(args: argparse.Namespace) -> None:
         "breakdown": not args.no_breakdown,
         "thresholds": thresholds or None,
     }
+    news = None
+    if reader and args.since:
+        from patentcat_projects.landscape.monitoring import news_in_files
+
+        news = news_in_files(reader, args.since, model, columns=chosen_columns(args), thresholds=thresholds)
+        options["status"] = Status("since", news.status)
     with _cleaning_up_when_stopped(), progress_bar() as progress:
         if reader:
             summary = sort_patents(reader, model, args.output, workers=args.workers, progress=progress, **options)
@@ -74,7 +92,10 @@ def run(args: argparse.Namespace) -> None:
 
             options |= {"columns": chosen_columns(args), "tell": note, "progress": progress}
             summary = sort_on_cluster(args.scheduler, args.files, model, args.output, **options)
-    _show(summary, with_examples=not args.output)
+    if news:
+        show_news(news)
+    else:
+        _show(summary, with_examples=not args.output)
     note(*summary.notes)
     if summary.off_topic:
         fate = f"They are given {model.categories.rest!r}" if model.categories.rest else "They get no category"
@@ -84,6 +105,7 @@ def run(args: argparse.Namespace) -> None:
         note(f"Patents with a code that was not read in full: {summary.with_notes:,}. Each has a note.")
     if summary.by_user:
         note(f"Patents that show your label in place of the model's: {summary.by_user:,}.")
+    note(*filter(None, [unlike_training(summary.off_topic, summary.patents)]))
     done = f"{summary.patents - summary.unclassified:,} of {summary.patents:,}"
     saved = f"Wrote {args.output}." if args.output else "Add -o OUT.xlsx to save every row."
     note(f"Classified {done} with {model.name}@{model.version}. {saved}")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from math import log, sqrt
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from patentcat.kernels.arrays import Floats, Ints
 from patentcat.model.views.vector_table import built_in_table
@@ -52,8 +53,9 @@ def layout(patents: Sequence[Patent]) -> dict[int, tuple[float, float]]:
         return {}
     from sklearn.manifold import TSNE
 
-    tsne = TSNE(perplexity=min(30, (len(rows) - 1) / 3), max_iter=450, angle=0.8, random_state=0)
-    places = tsne.fit_transform(_unit(found[rows] - found[rows].mean(axis=0))).astype(float)
+    tsne = TSNE(perplexity=min(30, (len(rows) - 1) / 3), max_iter=400, angle=0.8, random_state=0)
+    with threadpool_limits(1, "openmp"):  # More threads only wait for each other, beside a busy core.
+        places = tsne.fit_transform(_unit(found[rows] - found[rows].mean(axis=0))).astype(float)
     places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9)
     return {row: (x, y) for row, (x, y) in zip(rows.tolist(), places.round(4).tolist(), strict=True)}
 
@@ -68,7 +70,8 @@ def find_themes(patents: Sequence[Patent], others: Sequence[Patent]) -> tuple[li
     from sklearn.exceptions import ConvergenceWarning
 
     means = KMeans(min(_MOST_THEMES, max(1, round(sqrt(len(rows) / 4)))), n_init=4, random_state=0)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Copies make fewer clusters.
+    # Copies make fewer clusters than were asked for.
+    with threadpool_limits(1, "openmp"), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         clusters = means.fit(found[rows[sampled(len(rows), _MOST_CLUSTERED)]]).predict(found[rows])
     groups = [rows[clusters == at] for at, size in Counter(clusters.tolist()).most_common() if size >= _SMALLEST_THEME]
     read = [[_words(patents[row]) for row in group[sampled(len(group), _MOST_READ)]] for group in groups]

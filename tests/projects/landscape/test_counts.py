@@ -95,9 +95,9 @@ def lens(path):
 
 
 def espacenet(path):
-    lines = path.read_text("utf-8-sig").splitlines()
+    lines = path.read_text("cp1252").splitlines()
     start = next(at for at, line in enumerate(lines) if "Publication number" in line)
-    given = pd.read_csv(path, sep=";", skiprows=start, dtype=str)
+    given = pd.read_csv(path, sep=";", skiprows=start, dtype=str, encoding="cp1252")
     names = given.Applicants.str.replace(r"\s*\[\w\w\]", "", regex=True).str.strip().str.split(r"\s*\n", regex=True)
     dates = pd.to_datetime(given["Earliest priority"], dayfirst=True)
     return given["Family number"], dates, names, given["Publication number"].str[:2]

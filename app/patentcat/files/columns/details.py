@@ -1,5 +1,6 @@
 """The columns for a patent's date, applicants, country and link. Only landscapes need them, so they are read apart."""
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -53,7 +54,7 @@ _WEB = re.compile(r"https?://\S{1,2000}", re.IGNORECASE)
 
 _NAME_KEYS = ("extracted_name", "name", "value", "applicantNameText", "assignee_organization", "organization", "text")
 _BETWEEN_NAMES = re.compile(
-    r"(?<!&amp)[;；|\n\r]|(?<=[\u3040-\u9fff\uac00-\ud7af])[,，、]\s*(?=[\u3040-\u9fff\uac00-\ud7af])(?!インコ|リミ|エル)"
+    r"[;；|\n\r]|<br ?/?>|(?<=[\u3040-\u9fff\uac00-\ud7af])[,，、]\s*(?=[\u3040-\u9fff\uac00-\ud7af])(?!インコ|リミ|エル)"
     # Google Patents parts names with commas, which names hold too.
     r"|(?:(?<=\b(?:inc|ltd|llc)\.)|(?<=\b(?:inc|ltd|llc))|(?<=\bcorp\.)|(?<=\bgmbh)|(?<=\bcorporation)|(?<=\blimited))"
     r",\s+(?=[^,;]{4,80}?\b(?:inc|ltd|llc|co|corp|corporation|gmbh|ag|limited)\b|[^,;]{0,80}?\b(?:universit|institut))",
@@ -136,7 +137,8 @@ def applicants(value: Any) -> tuple[str, ...]:
 def _split(cell: str) -> tuple[str, ...]:
     if listed := re.fullmatch(r"\[(?:['\"](.*)['\"])?\]", cell):  # A list, as Python prints it.
         cell = re.sub(r"['\"],? ['\"]", ";", listed[1] or "")
-    parts = (" ".join(part[:_LONGEST_NAME].split()) for part in _BETWEEN_NAMES.split(cells.without_markup(cell)))
+    cell = re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), cell)
+    parts = (" ".join(part[:_LONGEST_NAME].split()) for part in _BETWEEN_NAMES.split(cell))
     found = (cells.plain(_AROUND_NAME.sub("", part)) for part in parts)
     return tuple(dict.fromkeys(name for name in found if any(map(str.isalnum, name))))[:_MOST_APPLICANTS]
 
