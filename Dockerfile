@@ -15,7 +15,7 @@ RUN python -m venv --without-pip /opt/patentcat \
 
 FROM python:${PYTHON}-slim
 RUN useradd --uid 10001 --no-create-home patentcat \
- && install -d -o patentcat -g patentcat /models /state /results
+ && install -d -o patentcat -g patentcat /models /projects /state /results
 COPY --from=build /opt/patentcat /opt/patentcat
 # /state keeps the compiled kernels, the CPC title list and downloaded encoders.
 ENV PATH=/opt/patentcat/bin:$PATH \

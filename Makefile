@@ -35,7 +35,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports --no-cache
 
 openapi: .venv/installed
-	$(BIN)/python -m patentcat.service.app > openapi/openapi.json
+	$(BIN)/python -m patentcat_projects.app > openapi/openapi.json
 
 # Adds the next version of the starter model.
 starter: .venv/installed

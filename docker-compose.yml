@@ -43,10 +43,12 @@ services:
       PATENTCAT_ALLOW_NO_KEY: "1"
       PATENTCAT_ALLOWED_HOSTS: patentcat,${PATENTCAT_ALLOWED_HOSTS:-}
       PATENTCAT_MODEL: ${PATENTCAT_MODEL:-}
+      PATENTCAT_PROJECTS: ${PATENTCAT_PROJECTS:-/projects}
       PATENTCAT_WORKERS: ${PATENTCAT_WORKERS:-}
     volumes:
       - ${PATENTCAT_MODELS_DIR:-models}:/models
       - state:/state
+      - projects:/projects
     restart: unless-stopped
     stop_grace_period: 130s
     logging:
@@ -97,6 +99,7 @@ networks:
 
 volumes:
   models:
+  projects:
   state:
   results:
   prometheus:

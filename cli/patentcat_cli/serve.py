@@ -13,6 +13,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME[@VERSION]",
         help="for requests that name none (default: the one that `patentcat models` marks)",
     )
+    parser.add_argument(
+        "--projects",
+        metavar="DIR|off",
+        help="where projects are kept; with 'off', nothing is stored (default: in your folder of application data,"
+        " or off on a network without a key)",
+    )
     parser.add_argument("--host", metavar="H", help="the address to listen on (default: 127.0.0.1, this machine only)")
     parser.add_argument(
         "--allow-no-key", action="store_true", default=None, help="listen on a network without PATENTCAT_API_KEY"
@@ -24,11 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from patentcat.bundles.store import Store, is_path, split_path
     from patentcat.service.server import serve
-    from patentcat.settings import ServiceSettings
+    from patentcat_projects.settings import ProjectSettings
 
-    options = {name: getattr(args, name) for name in ("models", "model", "host", "port", "workers", "allow_no_key")}
+    names = "models", "model", "projects", "host", "port", "workers", "allow_no_key"
+    options = {name: getattr(args, name) for name in names}
     if args.model and is_path(args.model):
         options["models"], options["model"] = split_path(Path(args.model))
-    settings = ServiceSettings.read(**options)
+    settings = ProjectSettings.read(**options)
     Store.open(settings)
     serve(settings, "patentcat_projects.app:create_app")

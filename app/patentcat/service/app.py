@@ -1,6 +1,5 @@
-"""Puts the service together. Run as a program, it prints the OpenAPI description."""
+"""Puts the service together."""
 
-import json
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import cache, partial
@@ -57,7 +56,3 @@ async def _handle(_: Request, error: Exception) -> Response:
     if not (response := error_response(error)):
         raise error
     return response
-
-
-if __name__ == "__main__":
-    print(json.dumps(create_app(ServiceSettings.model_construct()).openapi(), indent=2))

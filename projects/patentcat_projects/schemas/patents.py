@@ -6,7 +6,7 @@ from pydantic import Field, StringConstraints
 
 from patentcat.model.explain import Explanation
 from patentcat.service.schemas import Shape
-from patentcat_projects.schemas.projects import MOST_CATEGORIES, CategoryName
+from patentcat_projects.schemas.projects import MOST_CATEGORIES, CategoryName, Given
 
 MOST_LABELS, LONGEST_PAGE = 200_000, 10_000
 Text = Annotated[str, StringConstraints(max_length=1000)]
@@ -14,7 +14,7 @@ Labels = Annotated[list[CategoryName], Field(max_length=MOST_CATEGORIES)]
 Picked = Literal["random", "model"]
 
 
-class Filters(Shape):
+class Filters(Given):
     """All that are given must hold."""
 
     q: Text | None = Field(None, description='Words or "a phrase" in the whole text, a number, or a code.')
@@ -73,6 +73,7 @@ class PatentDetails(PatentRow):
     """From `GET P/patents/{id}`."""
 
     claims: str
+    note: str = Field(description="What could not be read, and what the guess rests on.")
     cpc: list[Code]
     ipc: list[Code]
     country: str | None
@@ -105,7 +106,7 @@ class Label(Shape):
 _EXAMPLE: dict[str, Any] = {"labels": [{"id": "US10000000B2", "labels": ["solar"]}]}
 
 
-class Signed(Shape):
+class Signed(Given):
     by: str = Field("", max_length=100, description="Who does this, for the history.")
 
 
@@ -137,7 +138,7 @@ class Change(Shape):
     revision: int
 
 
-class ApplicantMerges(Shape):
+class ApplicantMerges(Given):
     """For `PUT P/applicants`. `GET P/landscape`, `P/landscape.html` and `P/landscape.xlsx` follow it."""
 
     names: dict[Text, Text | None] = Field(
@@ -145,7 +146,7 @@ class ApplicantMerges(Shape):
     )
 
 
-class ThemeCategory(Shape):
+class ThemeCategory(Given):
     """For `POST P/landscape/themes`: a theme's words become the keywords of a new category."""
 
     theme: int = Field(ge=0)

@@ -2,22 +2,26 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, Json, StringConstraints
 
 from patentcat.service.schemas import ModelVersion, Shape
 
 MOST_CATEGORIES = 1000
 _ONE_LINE = r"^[^\x00-\x1f]*[^\s\x00-\x1f][^\x00-\x1f]*$"
 CategoryName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200, pattern=_ONE_LINE)]
+NewName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100, pattern=_ONE_LINE)]
+TrainingState = Literal["idle", "running", "waiting", "paused", "failed"]
 Phrases = Annotated[list[Annotated[str, StringConstraints(max_length=500)]], Field(max_length=1000)]
 
 
-class ProjectName(Shape, json_schema_extra={"examples": [{"name": "Solar cookers"}]}):
+class Given(Shape, defer_build=False):
+    """What FastAPI parses. If pydantic builds that only at its first use, it writes a warning into the log."""
+
+
+class ProjectName(Given, json_schema_extra={"examples": [{"name": "Solar cookers"}]}):
     """For `POST /projects`, and to rename: `PATCH P`."""
 
-    name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=100, pattern=_ONE_LINE)] = Field(
-        description="Any text without a slash. Names that differ only in letter case are the same."
-    )
+    name: NewName = Field(description="Any text without a slash. Names that differ only in letter case are the same.")
 
 
 class ProjectSummary(Shape):
@@ -43,12 +47,17 @@ class Category(Shape):
     parent: CategoryName | None = Field(None, description="In answers, a child's name is `Parent > Child`.")
 
 
-class CategoryCounts(Category):
+class CategoryCounts(Shape):
+    name: str
+    description: str
+    keywords: list[str]
+    codes: list[str]
+    parent: str | None
     labelled: int = Field(description="Patents that a person put here.")
     predicted: int = Field(description="Patents that the model put here.")
 
 
-class CategoryList(Shape, json_schema_extra={"examples": [{"categories": [{"name": "solar"}, {"name": "wind"}]}]}):
+class CategoryList(Given, json_schema_extra={"examples": [{"categories": [{"name": "solar"}, {"name": "wind"}]}]}):
     """For `PUT P/categories`: the whole list. One that has labels cannot be left out: merge it, or take them off."""
 
     categories: list[Category] = Field(max_length=MOST_CATEGORIES)
@@ -61,18 +70,34 @@ class CategoryList(Shape, json_schema_extra={"examples": [{"categories": [{"name
     )
 
 
-class Merge(Shape):
+class Merge(Given):
     """For `POST P/categories/merge`. With one name and a new `into`, it renames. Labels follow."""
 
     names: list[CategoryName] = Field(min_length=1, max_length=MOST_CATEGORIES)
     into: CategoryName
 
 
-class Split(Shape):
+class Split(Given):
     """For `POST P/categories/split`. Each label goes to the likeliest part, and is marked to be checked again."""
 
     name: CategoryName
     into: list[Category] = Field(min_length=2, max_length=MOST_CATEGORIES)
+
+
+class RestoreForm(Shape):
+    name: NewName | None = Field(None, description="By default, the one that it had.")
+
+
+class ExportForm(Shape):
+    columns: Json[dict[str, str | list[str]]] = Field(
+        "{}",
+        validate_default=True,
+        description='The columns of the fields that are not found by themselves, as in `{"abstract": "Inhalt"}`.'
+        " An empty name leaves a field out.",
+    )
+
+    def choices(self) -> dict[str, list[str]]:
+        return {field: [given] if isinstance(given, str) else given for field, given in self.columns.items()}
 
 
 class TablePreview(Shape):
@@ -113,15 +138,14 @@ class News(Shape):
     by_category: dict[str, int]
     off_topic: int = Field(description="Set aside, and not in `by_category`.")
     unsorted: int
+    known_families: int = Field(description="Those that only gained a publication. They are not in `families`.")
     warning: str | None
 
 
 class Training(Shape):
     """`DELETE P/training` cancels and pauses it, and `POST P/training` starts it again. Both give the project."""
 
-    state: Literal["idle", "running", "waiting", "paused", "failed"] = Field(
-        description="`waiting` is for patents, categories or labels."
-    )
+    state: TrainingState = Field(description="`waiting` is for patents, categories or labels.")
     message: str | None = Field(description="What it waits for, or why it failed.")
 
 
@@ -167,7 +191,7 @@ class Project(Shape):
     published: ModelVersion | None
 
 
-class Publish(Shape):
+class Publish(Given):
     """For `POST P/publish`, which trains on every label, and answers with the model's name and version."""
 
     model: str | None = Field(None, max_length=100, description="By default, a name made from the project's.")

@@ -26,7 +26,7 @@ class BodyReader:
             return await self._receive()
         settings, start = self._service.settings, time.monotonic()
         if not self._setting:  # Routing is over by the first read.
-            self._setting = "max_upload_bytes" if _takes_files(self._scope.get("route")) else "max_body_bytes"
+            self._setting = _limit_of(self._scope.get("route"))
             self._check(self._declared)
         try:
             async with asyncio.timeout(self._patience):
@@ -52,6 +52,12 @@ class BodyReader:
             raise HTTPException(413) from error
         if size > _ALWAYS_ROOM and self._service.body_bytes[self._setting] > settings.max_jobs * limit:
             raise busy()
+
+
+def _limit_of(route: object) -> str:
+    """The setting that limits a route's body. The route may name one, as `x-limit` in its `openapi_extra`."""
+    named: str | None = (getattr(route, "openapi_extra", None) or {}).get("x-limit")
+    return named or ("max_upload_bytes" if _takes_files(route) else "max_body_bytes")
 
 
 def _takes_files(route: object) -> bool:

@@ -8,8 +8,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from patentcat.service.app import create_app
-from patentcat.settings import ServiceSettings
+from patentcat_projects.app import describe_api
 
 SPEC = Path(__file__).parents[4] / "openapi" / "openapi.json"
 
@@ -20,7 +19,7 @@ def served(launch, tmp_path_factory):
 
 
 def test_the_file_has_not_drifted():
-    assert json.loads(SPEC.read_text()) == create_app(ServiceSettings.model_construct()).openapi(), "run: make openapi"
+    assert json.loads(SPEC.read_text()) == describe_api(), "run: make openapi"
 
 
 def test_each_error_has_its_example_and_the_workbook_is_bytes():
@@ -53,6 +52,7 @@ def test_generated_requests(served, tmp_path, phases, config):
     (tmp_path / "schemathesis.toml").write_text(config)
     before = len(served.events("request"))
     options = f"--seed 1 --max-examples 40 --generation-database none --no-color --phases {phases}"
+    options += " --exclude-path-regex ^/projects"
     checks = "--checks all --exclude-checks positive_data_acceptance,negative_data_rejection"
     command = [Path(sys.executable).with_name("schemathesis"), "run", SPEC, "--url", served.url]
     run = subprocess.run([*command, *options.split(), *checks.split()], capture_output=True, text=True, cwd=tmp_path)

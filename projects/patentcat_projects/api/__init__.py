@@ -1,0 +1,1 @@
+"""The projects' routes. Each hands its work to one operation, in a thread."""

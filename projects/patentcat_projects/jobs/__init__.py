@@ -1,0 +1,1 @@
+"""Training for projects, in a process of its own."""

@@ -1,0 +1,62 @@
+"""Between a project and the training call."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from patentcat.errors import CancelledError
+from patentcat.model.model import Model
+from patentcat.model.predictions import Predictions
+from patentcat.patent import Patent
+from patentcat.system.cores import cores
+from patentcat_projects.operations.categories import OTHER
+from patentcat_projects.store import state as stored
+from patentcat_projects.store.snapshot import Labels, Snapshot
+from patentcat_training.data.categories import Category
+
+_CHUNK = 2048
+
+
+def described(categories: Sequence[stored.Category]) -> list[Category]:
+    return [Category(c.name, c.description, c.keywords, c.codes) for c in categories]
+
+
+def for_training(view: Snapshot) -> list[Patent]:
+    """Where a patent has one category, "none of these" is a class like any other."""
+    patents, rest = view.patents(), next((name for name in view.state.names if name.casefold() == OTHER), OTHER)
+    for number, labels in () if view.state.multi_label else view.labels.items():
+        if not labels:
+            patents[number] = patents[number]._replace(labels=(rest,))
+    return patents
+
+
+def labels_in_project(view: Snapshot, found: Predictions) -> list[Labels | None]:
+    """The model's labels, and None where it has nothing to go by. A class that is no category is "none of these"."""
+    extra = {OTHER} - {*view.state.names}
+    return [
+        None if label is None and not off_topic else () if label in extra else tuple(labels)
+        for label, labels, off_topic in zip(found.label, found.labels, found.off_topic.tolist(), strict=True)
+    ]
+
+
+def predict_all(model: Model, patents: Sequence[Patent], cancelled: Callable[[], bool]) -> Predictions:
+    """On every core, since a model's kernels leave the interpreter free."""
+
+    def predict(start: int) -> Predictions:
+        if cancelled():
+            raise CancelledError("The training was cancelled.")
+        return model.predict(patents[start : start + _CHUNK])
+
+    with threadpool_limits(1), ThreadPoolExecutor(cores()) as threads:
+        parts = list(threads.map(predict, range(0, len(patents), _CHUNK)))
+    return replace(
+        parts[0],
+        patents=[patent for part in parts for patent in part.patents],
+        probabilities=np.vstack([part.probabilities for part in parts]),
+        known=np.hstack([part.known for part in parts]),
+        off_topic=np.hstack([part.off_topic for part in parts]),
+        remarks=[remarks for part in parts for remarks in part.remarks],
+    )

@@ -1,0 +1,81 @@
+"""Filters, and the order of a table of patents."""
+
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from patentcat.errors import ConflictError
+from patentcat.kernels.arrays import Bools, Ints
+from patentcat.picks import RANDOM
+from patentcat_projects.operations.categories import Names, within
+from patentcat_projects.operations.landscape import analysis_of
+from patentcat_projects.operations.search import search
+from patentcat_projects.schemas.patents import Filters
+from patentcat_projects.store.snapshot import Labels, Snapshot, snapshot
+
+_OF_LANDSCAPE = ("year", "applicant", "country", "theme")
+
+
+class Selection(NamedTuple):
+    view: Snapshot
+    numbers: Ints
+
+
+def select(folder: Path, filters: Filters) -> Selection:
+    """With any filter of the landscape's, a family has one category, as it has there."""
+    wanted = {name: value for name in _OF_LANDSCAPE if (value := getattr(filters, name)) not in (None, "")}
+    landscape = analysis_of(folder) if wanted or filters.families else None
+    with snapshot(folder) as view:
+        keep = np.ones(len(view), np.bool_)
+        if filters.q and filters.q.strip():
+            keep &= view.mask(list(search(view, filters.q)))
+    if landscape:
+        if landscape.view.state.patents_revision != view.state.patents_revision:
+            raise ConflictError("The project's exports have just changed. Try again.")
+        wanted |= {"category": filters.category or None, "decided_by": filters.decided_by}
+        keep &= view.mask(landscape.analysis.select(**wanted, members=not filters.families))
+    else:
+        if filters.category:
+            keep &= view.where(partial(_is_in, _category(view, filters.category)))
+        if filters.decided_by:
+            keep &= view.labelled if filters.decided_by == "user" else by_model(view)
+    if filters.only:
+        keep &= _kind(view, filters.only)
+    if filters.export is not None:
+        keep &= view.index.exports == filters.export
+    return Selection(view, np.flatnonzero(keep))
+
+
+def ordered(view: Snapshot, numbers: Ints, order: str) -> Ints:
+    if order == "file":
+        return numbers
+    if order == "last_labelled":
+        keys = np.zeros(len(view))
+        keys[list(view.labels)] = -np.arange(1, len(view.labels) + 1)
+    elif order == "least_sure":
+        keys = np.nan_to_num(view.confidence, nan=0) + view.labelled  # What a person has decided needs no look.
+    else:
+        keys = -np.nan_to_num(view.confidence, nan=0)
+    return numbers[np.argsort(keys[numbers], kind="stable")]
+
+
+def by_model(view: Snapshot) -> Bools:
+    return (view.guesses >= 0) & ~view.labelled
+
+
+def _category(view: Snapshot, name: str) -> str:
+    return name if any(within(other, name) for other in view.state.names) else Names(view.state).find(name)
+
+
+def _is_in(category: str, labels: Labels) -> bool:
+    return any(within(name, category) for name in labels)
+
+
+def _kind(view: Snapshot, kind: str) -> Bools:
+    if kind == "no_category":
+        return ~view.where(bool)
+    if kind == "random":
+        return view.mask([number for number in view.labels if RANDOM in view.judgements[number].pick])
+    return {"doubtful": view.doubtful, "skipped": view.skipped, "off_topic": view.off_topic}[kind]

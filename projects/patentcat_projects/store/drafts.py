@@ -1,0 +1,48 @@
+"""The model behind a project's sort. It is a bundle inside the project, where `/classify` never looks."""
+
+import secrets
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+
+from patentcat.bundles.format import read_bundle, write_bundle
+from patentcat.errors import BundleError
+from patentcat.kernels.arrays import Floats
+from patentcat.model.model import Model
+from patentcat_projects.store.snapshot import Snapshot, remembered
+
+_PREFIX, _PROBABILITIES = "model-", "probabilities.npy"
+
+
+def save_draft(folder: Path, model: Model, probabilities: Floats) -> str:
+    (draft := folder / f"{_PREFIX}{secrets.token_hex(8)}").mkdir()
+    write_bundle(model, draft)
+    np.save(draft / _PROBABILITIES, probabilities.astype(np.float32))
+    return draft.name
+
+
+def drop_drafts(folder: Path, but_for: Collection[str] = ()) -> None:
+    for draft in folder.glob(f"{_PREFIX}*"):
+        if draft.name not in but_for:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def draft_model(view: Snapshot) -> Model | None:
+    """None if there is no sort, or its model is lost."""
+    if not (sort := view.sort):
+        return None
+    try:
+        return remembered(view.folder, "model", sort.model, lambda: read_bundle(view.folder / sort.model))
+    except BundleError:
+        return None
+
+
+def draft_probabilities(view: Snapshot) -> Floats | None:
+    """[patent, class], with NaN for the patents that came after the sort."""
+    try:
+        table = np.load(view.folder / view.sort.model / _PROBABILITIES) if view.sort else None
+    except (OSError, ValueError, EOFError):
+        return None
+    return None if table is None else np.pad(table, ((0, len(view) - len(table)), (0, 0)), constant_values=np.nan)
