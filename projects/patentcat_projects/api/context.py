@@ -67,7 +67,7 @@ class Projects:
     async def describe(self, folder: Path) -> Project:
         project = await self.quick(describe, folder, self.runner.trouble.get(folder))
         if project.training.state == "running":  # The worker that was at it may be gone.
-            self.runner.wake(folder, at_once=False)
+            self.runner.wake(folder)
         return project
 
     async def download(

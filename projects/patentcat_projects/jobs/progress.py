@@ -30,7 +30,8 @@ def review(
     if trained and trained[1].held_out:
         model, tested = trained
         outcomes, sample = Outcomes(tested.held_out, model.scores["classes"]), model.scores.get("sample")
-        scores = _scores(outcomes, model.scores | ({} if view.state.find else learning_curve(tested.fitted.data)))
+        curve = {} if view.state.find else dict(learning_curve(tested.fitted.data))
+        scores = _scores(outcomes, model.scores | curve)
         suspects = {_identity(outcomes.patents[suspect.row]) for suspect in outcomes.suspects(_MOST_DOUBTED)}
         doubtful = [number for number in view.labels if _identity(patents[number]) in suspects]
     if view.state.find:

@@ -26,6 +26,7 @@ from patentcat_projects.store.state import read_state
 
 _TASKS = "patentcat_projects.jobs.tasks"
 _IDLE_SECONDS, _BUSY_SECONDS, _RETRY_SECONDS, _TRIES = 900, 0.2, 30, 3
+_FAULT = "A fault in patentcat: see the log."
 CRASHED = "The training process stopped, perhaps for want of memory."
 
 
@@ -49,10 +50,11 @@ class Runner:
             self._close()
         self._thread.join(5)
 
-    def wake(self, folder: Path, *, at_once: bool = True) -> None:
-        """Train the project if it needs it. Without `at_once`, a pause after a failure is kept to."""
+    def wake(self, folder: Path) -> None:
+        """Train the project, if it needs it."""
         with self._changed:
-            self._due[folder] = 0 if at_once else self._due.get(folder, 0)
+            self._due[folder] = 0
+            self.trouble.pop(folder, None)
             self._changed.notify()
 
     def call(self, task: str, *arguments: Any) -> Future[Any]:
@@ -97,28 +99,27 @@ class Runner:
         return None
 
     def _train(self, folder: Path) -> float | None:
-        """Gives the seconds after which to look again, if any."""
+        """Gives the seconds after which to look again. After a fault, only a change or a request starts another try."""
         for _ in range(_TRIES):
             try:
                 with transaction(folder) as database:
                     needed = needs_training(database, read_state(database))
+                self.trouble.pop(folder, None)
                 # False means that another worker is training it, and may die at it.
-                done = not needed or self.call("retrain", folder).result()
+                return None if not needed or self.call("retrain", folder).result() else _BUSY_SECONDS
             except BrokenProcessPool:
-                trouble = CRASHED
                 continue
-            except PatentcatError:  # It is deleted or damaged, as any request for it says.
-                return None
             except Exception as error:
-                if self._stopping:
+                if self._stopping or not folder.exists():
                     return None
-                log("error", "training_failed", **describe(error))
-                trouble = NO_ROOM if isinstance(error, OSError) else "A fault in patentcat: see the log."
-                break
-            self.trouble.pop(folder, None)
-            return None if done else _BUSY_SECONDS
-        self.trouble[folder] = trouble
-        return _RETRY_SECONDS
+                if isinstance(error, OSError):
+                    self.trouble[folder] = NO_ROOM
+                    return _RETRY_SECONDS
+                log("error", "training_failed", **getattr(error, "described", describe(error)))
+                self.trouble[folder] = str(error) if isinstance(error, PatentcatError) else _FAULT
+                return None
+        self.trouble[folder] = CRASHED
+        return None
 
     def _close(self) -> None:
         if pool := self._pool:
@@ -145,4 +146,8 @@ def _prepare() -> None:
 
 
 def _call(task: str, *arguments: Any) -> Any:
-    return getattr(import_module(_TASKS), task)(*arguments)
+    try:
+        return getattr(import_module(_TASKS), task)(*arguments)
+    except Exception as error:
+        error.__dict__["described"] = describe(error)  # Its stack does not cross to the parent.
+        raise

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patentcat.errors import ConflictError
-from patentcat.kernels.arrays import Bools, Ints
+from patentcat.kernels.arrays import Bools, Floats, Ints
 from patentcat.picks import RANDOM
 from patentcat_projects.operations.categories import Names, within
 from patentcat_projects.operations.landscape import analysis_of
@@ -52,7 +52,7 @@ def ordered(view: Snapshot, numbers: Ints, order: str) -> Ints:
     if order == "file":
         return numbers
     if order == "last_labelled":
-        keys = np.zeros(len(view))
+        keys: Floats = np.zeros(len(view))
         keys[list(view.labels)] = -np.arange(1, len(view.labels) + 1)
     elif order == "least_sure":
         keys = np.nan_to_num(view.confidence, nan=0) + view.labelled  # What a person has decided needs no look.
