@@ -66,8 +66,8 @@ class Projects:
 
     async def describe(self, folder: Path) -> Project:
         project = await self.quick(describe, folder, self.runner.trouble.get(folder))
-        if project.training.state == "running":  # The worker that was at it may be gone.
-            self.runner.wake(folder)
+        if project.training.state == "running":
+            self.runner.watch(folder)
         return project
 
     async def download(

@@ -34,6 +34,7 @@ class Runner:
     def __init__(self, shelf: Shelf) -> None:
         self._shelf, self._changed, self._stopping = shelf, threading.Condition(), False
         self._due: dict[Path, float] = {}
+        self._current: Path | None = None
         self._pool: ProcessPoolExecutor | None = None
         self._pid: Future[int] = Future()
         self._thread = threading.Thread(target=self._work, daemon=True)
@@ -56,6 +57,12 @@ class Runner:
             self._due[folder] = 0
             self.trouble.pop(folder, None)
             self._changed.notify()
+
+    def watch(self, folder: Path) -> None:
+        """For a project that is seen to need training: the worker that was at it may be gone."""
+        with self._changed:
+            if folder != self._current and folder not in self.trouble:
+                self.wake(folder)
 
     def call(self, task: str, *arguments: Any) -> Future[Any]:
         """Run a function of `tasks`. It goes by its name, so that this process does not import what trains."""
@@ -88,10 +95,12 @@ class Runner:
 
     def _next(self) -> Path | None:
         with self._changed:
+            self._current = None
             while not self._stopping:
                 folder = min(self._due, key=self._due.__getitem__, default=None)
                 if folder and (pause := self._due[folder] - time.monotonic()) <= 0:
                     del self._due[folder]
+                    self._current = folder
                     return folder
                 if not self._changed.wait(pause if folder else _IDLE_SECONDS) and not folder and self._pool:
                     self._pool.shutdown(wait=False)
