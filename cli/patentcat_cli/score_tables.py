@@ -5,7 +5,7 @@ from typing import Any
 
 from patentcat_cli.display import printable, show_table
 from patentcat_training.evaluation.estimates import Estimates
-from patentcat_training.evaluation.intervals import Interval
+from patentcat_training.evaluation.intervals import Interval, is_telling
 from patentcat_training.evaluation.scores import NO_SCORES, class_table, headline, weakest
 
 _MOST_CLASSES, _MOST_WEAK = 40, 20
@@ -45,14 +45,14 @@ def _print_classes(scores: dict[str, Any]) -> None:
 
 
 def _print_estimates(estimates: Estimates) -> None:
-    def cell(interval: Interval | None, form: str, absent: str = "–") -> str:
-        return "{value:?} ({low:?} to {high:?})".replace("?", form).format(**interval) if interval else absent
+    def cell(interval: Interval | None, form: str) -> str:
+        return "{value:?} ({low:?} to {high:?})".replace("?", form).format(**interval) if interval else ""
 
     classes = sorted(estimates["classes"].items(), key=lambda pair: -pair[1]["predicted"] - pair[1]["labelled"])
     header = ["class", "labelled", "in the export", "precision", "recall"]
     rows = [
-        [name, f"{row['labelled']:,}", cell(row["count"], ",.0f", "")]
-        + [cell(measure, ".0%") for measure in (row["precision"], row["recall"])]
+        [name, f"{row['labelled']:,}", cell(row["count"], ",.0f")]
+        + [cell(part, ".0%") if part and is_telling(part) else "too few" for part in (row["precision"], row["recall"])]
         for name, row in classes[:_MOST_CLASSES]
     ]
     show_table(header, rows, numbers=header[1:])

@@ -88,5 +88,5 @@ def test_the_curve_rises_while_classes_are_thin_and_is_flat_once_they_are_learnt
         return whole["macro_f1"] - half["macro_f1"]
 
     pairs = [Patent(f"X{n}", f"thing{n // 3} item{n}", labels=(f"class {n // 3 % 4}",)) for n in range(240)]
-    assert gain(pairs) > 0.1
+    assert gain(pairs) == gain(pairs[::-1]) > 0.1
     assert abs(gain(invent(240))) < 0.01

@@ -5,6 +5,8 @@ from typing import Any, TypedDict
 import numpy as np
 from scipy.special import betaincinv
 
+_WIDEST = 0.75
+
 
 class Interval(TypedDict):
     value: float
@@ -29,6 +31,11 @@ def share(hits: int, tries: int, unseen: float = np.inf) -> Interval | None:
     if np.isfinite(whole := max(unseen, 1)):  # A share of few patents takes few values.
         low, high = np.floor(low * whole) / whole, np.ceil(high * whole) / whole
     return {"value": hits / tries, "low": float(low), "high": float(high)} if tries else None
+
+
+def is_telling(interval: Interval) -> bool:
+    """A share from two or three patents says nothing, but its figure would be remembered."""
+    return interval["high"] - interval["low"] <= _WIDEST
 
 
 def in_words(interval: Interval, decimals: int = 0) -> str:

@@ -1,12 +1,14 @@
 """The learning curve. Fitting the whole model again at each size would double training, so one ridge stands in."""
 
+from dataclasses import replace
 from itertools import product
 from typing import Any, Literal, TypedDict
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from patentcat.kernels.arrays import Bools, Floats
+from patentcat.families import connected
+from patentcat.kernels.arrays import Bools, Floats, Ints
 from patentcat.model.heads.linear import LANES
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.data.folds import Fold, split
@@ -41,8 +43,10 @@ class Learning(TypedDict):
 def learning_curve(data: Dataset) -> Learning:
     """Held-out macro-F1 with an eighth, a quarter, half and all of each fold's training patents.
 
-    It takes no seed: whether more labels would help is a matter of the labels alone.
+    Whether more labels would help is a matter of the labels alone: neither a seed nor their order has a part in it.
     """
+    data = data.take(np.argsort([sum(marks) % 2**62 for marks in data.marks], kind="stable"))
+    data = replace(data, groups=connected(data.marks))
     rng, vectors, truth = np.random.default_rng(0), tfidf(data.patents), data.targets() > 0
     truth = truth[:, np.argsort(-truth.sum(axis=0), kind="stable")[:MOST_CLASSES]]
     truth, folds = truth[:, truth.any(axis=0)], _folds(data)
@@ -61,13 +65,12 @@ def learning_curve(data: Dataset) -> Learning:
     half, whole = _macro_f1(rng.poisson(1, (_RESAMPLES, len(tested))).astype(np.float32) @ counts[-2:])
     low, high = np.quantile(whole - half, [0.025, 0.975]).tolist()
     gain: Interval = {"value": float(f1[-1] - f1[-2]), "low": low, "high": high}
-    learnt = (truth.sum(axis=0) >= _ENOUGH_IN_CLASS) & (f1_score(*counts[-1].sum(axis=1)) >= _LEARNT_F1)
     return {
         "learning_curve": [
             {"patents": round(size), "macro_f1": round(float(value), 4)} for size, value in zip(sizes, f1, strict=True)
         ],
         "gain": gain,
-        "more_labels": _verdict(gain, all_learnt=bool(learnt.all())),
+        "more_labels": _verdict(gain, truth.sum(axis=0), f1_score(*counts[-1].sum(axis=1))),
     }
 
 
@@ -75,15 +78,15 @@ def _macro_f1(counts: Floats) -> Any:
     return f1_score(counts[:, 0], counts[:, 1], counts[:, 2]).mean(axis=-1)
 
 
-def _verdict(gain: Interval, *, all_learnt: bool) -> Verdict:
+def _verdict(gain: Interval, sizes: Ints, f1: Floats) -> Verdict:
     """A curve is also flat where a class is too small to be learnt at all."""
     if gain["low"] > 0 and gain["value"] >= _CLEAR_GAIN:
         return "yes"
-    if not all_learnt:
+    if (sizes < _ENOUGH_IN_CLASS).any():
         return "too few to tell"
     if gain["low"] > 0:
         return "a little"
-    return "hardly" if gain["high"] < _CLEAR_GAIN else "too few to tell"
+    return "hardly" if gain["high"] < _CLEAR_GAIN and (f1 >= _LEARNT_F1).all() else "too few to tell"
 
 
 def _folds(data: Dataset) -> list[Fold]:

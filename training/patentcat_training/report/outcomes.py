@@ -1,5 +1,6 @@
 """Predictions beside their labels, and the statistics that a report draws from them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -82,8 +83,13 @@ class Outcomes:
         doubt = doubts.max(axis=1)
         learnable = ~self.truth[:, len(self.folds[0].model.classes) :].any(axis=1)
         rows = np.flatnonzero(self.answered & learnable & (doubt > 0.5))
-        rows = rows[np.argsort(-doubt[rows], kind="stable")[:most]]
-        return [Suspect(int(row), int(doubts[row].argmax()), float(doubt[row])) for row in rows]
+        found, listed = list[Suspect](), Counter[int]()
+        for row in rows[np.argsort(-doubt[rows], kind="stable")].tolist():
+            listed[column := int(doubts[row].argmax())] += 1
+            # The most trusted class would otherwise fill the list.
+            if not self.multi_label or listed[column] <= max(most // 4, most // len(self.classes), 1):
+                found.append(Suspect(row, column, float(doubt[row])))
+        return found[:most]
 
     def ensemble_score(self, learner: str) -> float:
         """The ensemble's micro-F1 on just the patents that this learner answered."""

@@ -6,7 +6,7 @@ from typing import Any
 from patentcat.files.labels.label_names import NO_CATEGORY
 from patentcat_training.data.reading import Labelled
 from patentcat_training.evaluation.estimates import Estimates
-from patentcat_training.evaluation.intervals import Interval, share
+from patentcat_training.evaluation.intervals import Interval, is_telling, share
 from patentcat_training.evaluation.scores import class_size, weakest
 from patentcat_training.report.curve import MOST_CLASSES
 from patentcat_training.report.outcomes import Outcomes
@@ -30,7 +30,8 @@ def in_export(estimates: Estimates) -> ReportTable:
     for name, row in sorted(estimates["classes"].items(), key=lambda pair: -pair[1]["predicted"] - pair[1]["labelled"]):
         count = row["count"]
         counts = [f"{count['value']:,.0f}", f"{count['low']:,.0f} to {count['high']:,.0f}"] if count else []
-        rows.append([name, *counts, f"{row['in_sample']:,}", _cell(row["precision"]), _cell(row["recall"])])
+        shares = (_cell(part) if part and is_telling(part) else "too few" for part in (row["precision"], row["recall"]))
+        rows.append([name, *counts, f"{row['in_sample']:,}", *shares])
     counted = bool(estimates["unlabelled"])
     note = f"From the random sample of {estimates['sample']:,} patents. {_MEASURES} " + (
         "The counts are your labels and the model's, corrected for its mistakes in the sample."
