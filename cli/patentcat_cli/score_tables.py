@@ -14,7 +14,7 @@ _RANKED_FROM = 10
 
 
 def print_scores(scores: dict[str, Any], multi_label: bool, *, details: bool = False) -> None:
-    """The state of a screening, or else a random sample's estimates, takes the place of the scores on the labelled patents."""
+    """The state of a screening, or else a random sample's estimates, replaces the scores on the labels."""
     if not scores:
         print(NO_SCORES)
         return
