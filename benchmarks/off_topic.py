@@ -47,7 +47,7 @@ def measure(patents: list[tuple[Patent, int]], grants: list[Patent], scheme: Sch
         near = [FeatureBatch(given, trees) for given in (held, without_codes(held))]
         batches = (batch for pair in zip(far, near, strict=True) for batch in pair)
         # A batch keeps its features by the view's key, which is the same in every model.
-        fresh = (scope.read(FeatureBatch(batch.patents, trees)).batch for batch in batches)
+        fresh = (scope.read(FeatureBatch(batch.patents, trees)) for batch in batches)
         rows.append([*(100 * scope.off_topic(batch).mean() for batch in fresh), 1000 * seconds])
     return [*np.mean(rows, axis=0)[:-1], min(row[-1] for row in rows)]
 

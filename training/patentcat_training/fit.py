@@ -105,9 +105,7 @@ def fit_recipe(
     context = TrainingContext(data, CodeTrees(part), recipe.views, seed, expected, tick, scheme)
     if expected is not None:
         given = FeatureBatch([with_abstract(patent) for patent in expected], context.trees)
-        context.expected = (
-            fit_scope(data, context.whole, any_language=recipe.reads_any_language).read(given).batch.patents
-        )
+        context.expected = fit_scope(data, context.whole, any_language=recipe.reads_any_language).read(given).patents
     fitted = recipe.fit_members(context, [context.rows]) if len(data) else None
     if not fitted:
         fields = sorted(

@@ -12,7 +12,7 @@ import numpy as np
 from patentcat.categories import Categories
 from patentcat.component import Component, Stored
 from patentcat.errors import InputError, did_you_mean
-from patentcat.kernels.arrays import Array, Bools, Floats
+from patentcat.kernels.arrays import Array, Bools, Floats, Ints
 from patentcat.model.ensemble import Ensemble
 from patentcat.model.explain import explain_patent
 from patentcat.model.fusions.base import probabilities
@@ -127,10 +127,24 @@ class Model(Component):
         return found
 
     def _predict(self, batch: FeatureBatch, breakdown: bool) -> _Chunk:
+        changed = self.scope.readable(batch) if self.scope else {}
+        if not changed:
+            return self._score(batch, batch.present, breakdown)
+        # Such patents are mostly few. Scoring them twice costs less than splitting all the others' words again.
+        rows = list(changed if 8 * len(changed) < len(batch) else range(len(batch)))
+        patents = [changed[row][0] if row in changed else patent for row, patent in enumerate(batch.patents)]
+        again = FeatureBatch([patents[row] for row in rows], batch.trees, batch.backend)
+        table, known, off_topic, remarks, _ = part = self._score(again, batch.present[rows], breakdown)
+        if len(rows) < len(batch):
+            table, known, off_topic, remarks, _ = self._score(batch, batch.present, breakdown)
+            table[:, rows], known[:, rows], off_topic[rows] = part[:3]
+        for row, said in zip(rows, part[3], strict=True):
+            remarks[row] = (*changed[row][1], *said) if row in changed else said
+        return table, known, off_topic, remarks, patents
+
+    def _score(self, batch: FeatureBatch, given: Ints, breakdown: bool) -> _Chunk:
+        """`given` is the pattern of the fields that each patent came with."""
         ensemble, scope = self.ensemble, self.scope
-        if scope:
-            reading = scope.read(batch)
-            batch = reading.batch
         member_scores = ensemble.group.score_members(batch)
         logits = ensemble.fuse(member_scores)[None]
         if breakdown:
@@ -141,7 +155,7 @@ class Model(Component):
             return table, member_scores.known, np.zeros(len(batch), np.bool_), [()] * len(batch), batch.patents
         off_topic = scope.off_topic(batch)
         to_the_rest(table[0], off_topic, self.categories.columns.get(self.categories.rest or "", -1), self.multi_label)
-        return table, member_scores.known, off_topic, scope.remarks(reading, ensemble.views), batch.patents
+        return table, member_scores.known, off_topic, scope.remarks(batch, given, ensemble.views), batch.patents
 
     def warm_up(self) -> None:
         """Build tables and compile kernels now, so that no request waits for them."""

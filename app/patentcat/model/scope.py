@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -24,17 +23,6 @@ _INDEXING_GROUPS = 1000
 """Main groups from here on are a separate series in their subclass."""
 
 
-class Reading(NamedTuple):
-    """Some patents as a model reads them."""
-
-    batch: FeatureBatch
-    """Without what the model cannot read."""
-    unread: dict[int, list[str]]
-    """By row, a note on each thing that was taken out."""
-    given: Ints
-    """The pattern of the fields that each patent came with."""
-
-
 class Scope(Component):
     reads: int
     """The pattern of the fields that the model reads."""
@@ -47,26 +35,33 @@ class Scope(Component):
     """The sorted keys of the main groups that are known to exist."""
     topic: Topic | None
 
-    def read(self, batch: FeatureBatch) -> Reading:
-        """Take out text in a language that was not learned, and codes that do not exist."""
+    def readable(self, batch: FeatureBatch) -> dict[int, tuple[Patent, list[str]]]:
+        """By row, each patent that has made-up codes or an unlearned language: without those, and notes on them."""
         foreign: dict[int, dict[str, int]] = defaultdict(dict)
         for field in self._fields_in(batch):
             masks = self.languages.of(batch, field)
             for row in _unlearned(masks, self.learned).tolist():
                 foreign[row][field] = int(masks[row])
-        made_up = []
-        if self.reads & CODES:
-            made_up = _with_made_up_codes(*batch.paths(CODE_FIELDS), batch.present, self.groups).tolist()
-        if not (foreign or made_up):
-            return Reading(batch, {}, batch.present)
-        patents, unread = list(batch.patents), defaultdict[int, list[str]](list)
+        changed = {}
         for row, fields in foreign.items():
-            patents[row] = with_abstract(patents[row]._replace(**dict.fromkeys(fields, "")))  # type: ignore[arg-type]
-            unread[row].append(_foreign_note(tuple(fields.items())))
-        for row in made_up:
-            patents[row], codes = self._without_unknown_codes(patents[row], batch)
-            unread[row] += [f"no such CPC or IPC group, so not read: {', '.join(codes[:3])}"] * bool(codes)
-        return Reading(FeatureBatch(patents, batch.trees, batch.backend), unread, batch.present)
+            patent = batch.patents[row]._replace(**dict.fromkeys(fields, ""))  # type: ignore[arg-type]
+            changed[row] = with_abstract(patent), [_foreign_note(tuple(fields.items()))]
+        if self.reads & CODES:
+            for row in _with_made_up_codes(*batch.paths(CODE_FIELDS), batch.present, self.groups).tolist():
+                patent, notes = changed.get(row, (batch.patents[row], []))
+                patent, codes = self._without_unknown_codes(patent, batch)
+                if codes:
+                    changed[row] = (
+                        patent,
+                        [*notes, f"a code of no known main group was not read: {', '.join(codes[:3])}"],
+                    )
+        return changed
+
+    def read(self, batch: FeatureBatch) -> FeatureBatch:
+        """All the patents, as far as they are readable."""
+        changed = self.readable(batch)
+        patents = [changed[row][0] if row in changed else patent for row, patent in enumerate(batch.patents)]
+        return FeatureBatch(patents, batch.trees, batch.backend) if changed else batch
 
     def off_topic(self, batch: FeatureBatch) -> Bools:
         return self.topic.excludes(batch, self.in_english(batch)) if self.topic else np.zeros(len(batch), np.bool_)
@@ -76,20 +71,17 @@ class Scope(Component):
         english: Bools = self.languages.of(batch, "title") | self.languages.of(batch, "abstract") == ENGLISH
         return english
 
-    def remarks(self, reading: Reading, views: Sequence[View]) -> list[tuple[str, ...]]:
-        """For each patent: what was not read, what is missing, and whether its class rests on codes alone."""
-        batch = reading.batch
+    def remarks(self, batch: FeatureBatch, given: Ints, views: Sequence[View]) -> list[tuple[str, ...]]:
+        """For each patent: whether its class rests on codes alone, or else which fields it came without."""
         legible = [False] * len(batch)
         if self.reads & TEXT:
             legible = (self.languages.of(batch, "title") | self.languages.of(batch, "abstract")).tolist()
         if not all(legible):  # Words that are in no dictionary may still be known from training.
             known = [batch.features(view).known for view in views if not view.pattern & CODES]
             legible = np.any([legible, *known], axis=0).tolist()
-        cases = zip(reading.given.tolist(), batch.present.tolist(), map(bool, legible), strict=True)
-        remarks = [_remarks(self.reads, self.leans_on, *case) for case in cases]
-        for row, notes in reading.unread.items():
-            remarks[row] = (*notes, *remarks[row])
-        return remarks
+        cases = zip(given.tolist(), batch.present.tolist(), map(bool, legible), strict=True)
+        reads, leans_on = self.reads, self.leans_on
+        return [_remarks(reads, leans_on, *case) for case in cases]
 
     def _fields_in(self, batch: FeatureBatch) -> list[str]:
         """The text fields to check. Those past the abstract cost a scan, which most batches can be spared."""

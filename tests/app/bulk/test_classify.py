@@ -11,6 +11,7 @@ import pytest
 
 from patentcat.bulk import processes as parallel
 from patentcat.bulk.classify import sort_patents
+from patentcat.categories import Categories
 from patentcat.errors import InputError, PatentcatError
 from patentcat.files import Reader, read
 from patentcat.files.tables import table
@@ -45,13 +46,15 @@ def test_every_row_stays_with_its_own_columns(save, tmp_path, model):
         "p(battery)",
         "p(solar)",
         "p(wind)",
+        "off topic",
         "guess",
         "note",
     ]
     assert [(row["id"], row["category"]) for row in rows] == [("007", "battery"), ("008", ""), ("009", "wind")]
     assert battery["probability"] == battery["p(battery)"] != ""
     assert (empty["probability"], empty["note"][:19]) == ("", "nothing to classify")
-    assert (wind["cpc"], wind["note"]) == ("F03D1/02; junk", "could not read the code 'junk'")
+    missing = "no abstract, which the model leans on"
+    assert (wind["cpc"], wind["note"]) == ("F03D1/02; junk", f"{missing}; could not read the code 'junk'")
     assert (summary.patents, summary.unclassified, summary.with_notes) == (3, 1, 1)
 
 
@@ -80,9 +83,10 @@ def test_files_of_several_vendors_share_one_table(save, tmp_path, model):
 
 
 def test_hundreds_of_classes_give_the_top_few():
-    model = SimpleNamespace(classes=list(map(str, range(600))), multi_label=False)
+    categories = Categories(names=tuple(map(str, range(600))))
+    model = SimpleNamespace(classes=categories.names, categories=categories, multi_label=False)
     names = [column.name for column in ResultColumns(model).header([])]
-    assert names[-4:] == ["choice 5", "p(choice 5)", "off topic", "guess", "note"]
+    assert names[-5:] == ["choice 5", "p(choice 5)", "off topic", "guess", "note"]
 
 
 def test_corrected_results_can_be_trained_on(save, tmp_path, multi_label_model):

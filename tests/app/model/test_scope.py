@@ -97,6 +97,13 @@ def test_text_in_a_language_that_was_not_learned_does_not_vote(model, text, lang
     assert (alone["label"], alone["off_topic"]) == (None, False)
 
 
+def test_a_few_unread_patents_among_many_get_the_same_results(model):
+    odd = [{"abstract": FRENCH, "cpc": "F03D7/02"}, {"cpc": "F03D999/99"}]
+    for alone, among in zip(model.classify(odd), model.classify([WIND] * 30 + odd)[30:], strict=True):
+        assert (among["label"], among["warnings"]) == (alone["label"], alone["warnings"])
+        assert among["learners"]["words"] == {"probabilities": None}
+
+
 def test_an_english_title_still_votes_beside_a_foreign_abstract(model):
     title, both = model.classify(
         [{"title": "Turbine rotor blade"}, {"title": "Turbine rotor blade", "abstract": FRENCH}]

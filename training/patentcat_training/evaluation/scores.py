@@ -36,6 +36,7 @@ def score(folds: Sequence[Predictions]) -> dict[str, Any]:
     scores: dict[str, Any] = {
         "patents": len(labels),
         "abstained": int((~answered).sum()),
+        "off_topic": sum(int(fold.off_topic.sum()) for fold in folds),
         "accuracy": float(exact.mean()),
         "micro_f1": micro_f1(truth, chosen),
         "macro_f1": float(np.mean(f1)) if f1 else 0.0,
@@ -131,7 +132,9 @@ def _learners(folds: Sequence[Predictions], truth: Bools) -> dict[str, dict[str,
 
 def headline(scores: dict[str, Any], multi_label: bool) -> str:
     first = f"Micro-F1 {scores['micro_f1']:.1%}" if multi_label else f"Accuracy {scores['accuracy']:.1%}"
-    abstained = f" {scores['abstained']:,} got no label, for want of evidence." if scores["abstained"] else ""
+    abstained = (
+        f" {scores['abstained']:,} got no label, for want of evidence or as off topic." if scores["abstained"] else ""
+    )
     return f"{first}, macro-F1 {scores['macro_f1']:.1%}, on {scores['patents']:,} patents.{abstained}"
 
 
