@@ -17,7 +17,7 @@ function reads({ kind, fields = [], words, characters }) {
   if (kind === "codes") return "codes";
   if (kind === "trees") return `distances between ${fields.join(" and ").toUpperCase()} trees`;
   if (kind !== "text") return "the meaning of the text";
-  return fields.includes("claims") ? "the full text" : characters && !words?.[1] ? "parts of words" : "words";
+  return fields.includes("claims") ? "the full text" : characters && !(words?.[1] > 1) ? "parts of words" : "words";
 }
 
 /** In plain words, from the recipe's facts, since learners may have any name. */

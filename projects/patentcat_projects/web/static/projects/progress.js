@@ -6,8 +6,8 @@ import { sign, signature } from "./routes.js";
 
 const STATES = { running: "Learning…", waiting: "Not sorted yet", paused: "Learning is paused", failed: "Learning failed" };
 
-export function TrainingState({ project: { training, up_to_date }, routes, reload }) {
-  const state = training.state === "idle" && !up_to_date ? "running" : training.state;
+export function TrainingState({ project: { training, up_to_date, patents, categories }, routes, reload }) {
+  const state = !patents || !categories.length ? "waiting" : training.state === "idle" && !up_to_date ? "running" : training.state;
   const button = (method, title) => html`
     <${ActionButton} class="plain link" work=${() => routes.call("training", { method }).then(reload)}>${title}<//>`;
   return html`
