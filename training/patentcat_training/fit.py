@@ -25,6 +25,7 @@ from patentcat_training.fitting.descriptions.fading import MEMBER, alone, say
 from patentcat_training.fitting.descriptions.learner import described_learner
 from patentcat_training.fitting.scope import fit_scope
 from patentcat_training.fitting.siblings import fit_siblings
+from patentcat_training.fitting.stand_ins import with_stand_ins
 from patentcat_training.recipes.recipe import Recipe
 from patentcat_training.search.settle import settle
 
@@ -83,15 +84,19 @@ def fit_recipe(
     expected: Sequence[Patent] | None = None,
 ) -> Fitted:
     """`tick` is called after each step. With `expected`, only the fusions that those patents call for are fitted."""
-    symbols = {code for patent in data.patents for code in patent.cpc + patent.ipc}
     from_labels = len(data) > 0 and (data.has_contrast or not data.described)
     described = described_learner(data, scheme, seed, with_labels=not from_labels) if data.described else None
+    labelled = data
+    if not described:
+        data = with_stand_ins(data, seed)
+        from_labels |= len(data) > len(labelled)
+    symbols = {code for patent in data.patents for code in patent.cpc + patent.ipc}
     part = scheme.part_for(symbols | (described.subclasses if described else set()))
 
     def finished(batch: FeatureBatch, ensemble: Ensemble, thresholds: tuple[float, ...]) -> Fitted:
         topic_seed = seed if recipe.off_topic == "detect" else None
         scope = fit_scope(data, batch, ensemble.views, topic_seed, any_language=recipe.reads_any_language)
-        return Fitted(data, recipe, seed, pack_codes(symbols, part), ensemble, thresholds, scope)
+        return Fitted(labelled, recipe, seed, pack_codes(symbols, part), ensemble, thresholds, scope)
 
     if not from_labels and data.described:
         if not described:

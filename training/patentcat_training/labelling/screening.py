@@ -147,7 +147,7 @@ def probabilities_of(predictions: Predictions, category: str) -> Floats | None:
         given = predictions.parents[:, list(categories.parents).index(category)]
     else:
         return None
-    return given
+    return np.where(predictions.off_topic, np.nan, given)
 
 
 def _progress(patents: Sequence[Patent], category: str, groups: Ints) -> _Progress:

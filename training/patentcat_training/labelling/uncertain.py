@@ -9,11 +9,12 @@ from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
 from patentcat.model.result_columns import categories
 from patentcat.patent import Patent
-from patentcat_training.labelling.pool import Pool, Suggestion
+from patentcat_training.labelling.pool import CANDIDATES_EACH, Pool, Suggestion
 
 _CHUNK = 4096
-_UNKNOWN_EACH = 5
-"""Candidates, for each patent wanted, that the model knows nothing of. More could crowd out all the others."""
+_UNLIKE = "unlike any labelled patent"
+_MOST_UNKNOWN = 0.2
+"""Patents that the model cannot judge get their share of the candidates, up to this. More would crowd out the rest."""
 
 
 def doubtful(
@@ -32,19 +33,23 @@ def doubtful(
         doubt[start : start + _CHUNK] = _doubt(model.predict(pool.patents[start : start + _CHUNK]))
         progress(start, start / len(doubt))
     unknown = np.random.default_rng(seed).permutation(np.flatnonzero(np.isnan(doubt)))
-    doubt[unknown] = np.arange(len(unknown)) < _UNKNOWN_EACH * count
+    doubt[unknown] = np.arange(len(unknown)) < CANDIDATES_EACH * count * min(
+        len(unknown) / max(len(doubt), 1), _MOST_UNKNOWN
+    )
     rows = pool.candidates(np.argsort(-doubt, kind="stable").tolist(), count)
     picked = [pool.patents[row] for row in pool.varied(rows, doubt[rows].clip(1e-6), count)]
     found = model.predict(picked)
     return [
-        Suggestion(patent, "; ".join(guess), _why(model.classes, row))
-        for patent, guess, row in zip(picked, categories(found), found.probabilities, strict=True)
+        Suggestion(patent, "; ".join(guess), _UNLIKE if off_topic else _why(model.classes, row))
+        for patent, guess, row, off_topic in zip(
+            picked, categories(found), found.probabilities, found.off_topic, strict=True
+        )
     ]
 
 
 def _doubt(found: Predictions) -> Floats:
-    """From 0 to 1, where the model is torn; NaN where it has no evidence."""
-    model, given = found.model, found.probabilities
+    """From 0 to 1, where the model is torn; NaN where it has no evidence, or took the patent to be off topic."""
+    model, given = found.model, np.where(found.off_topic[:, None], np.nan, found.probabilities)
     if model.multi_label:
         threshold = found.thresholds.clip(0.01, 0.99)
         nearness: Floats = np.minimum(given / threshold, (1 - given) / (1 - threshold)).max(axis=1)
@@ -58,7 +63,7 @@ def _doubt(found: Predictions) -> Floats:
 
 def _why(classes: Sequence[str], probabilities: Floats) -> str:
     if np.isnan(probabilities[0]):
-        return "unlike any labelled patent"
+        return _UNLIKE
     likeliest = np.argsort(-probabilities, kind="stable")[:3]
     return ", ".join(
         f"{classes[at]} {probabilities[at]:.0%}"
