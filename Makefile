@@ -21,8 +21,8 @@ test-lowest: .venv/installed-dev
 	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct --editable '.[encoder]'
 	$(BIN)/uv pip install --quiet --python .venv/lowest httpx2 hypothesis onnx openpyxl pandas polars pytest
 	.venv/lowest/bin/pytest -o filterwarnings=ignore -m "not real_data" \
-		-k "test_tutorial or test_format or test_encoder or test_writers or test_frames or test_parsing or test_uploads" \
-		--ignore-glob '*contract*' --ignore-glob '*test_page*' --ignore tests/app/bulk/test_cluster.py --ignore tests/app/taxonomy
+		-k "test_tutorial or test_format or test_encoder or test_writers or test_frames or test_parsing or uploads" \
+		--ignore-glob '*contract*' --ignore tests/projects/web --ignore tests/app/bulk/test_cluster.py --ignore tests/app/taxonomy
 
 # Builds the wheel from the sdist, installs it afresh, and uses it outside the checkout.
 test-wheel: .venv/installed-dev

@@ -60,7 +60,7 @@ def cross_validate(
         with threadpool_limits(1), quiet_solvers():
             fitted = fit_recipe(data, recipe, scheme, seed)
         progress(1, 1)
-        return CrossValidated(fitted, [], pool_labels=_sorted_pool(fitted, sort_pool))
+        return CrossValidated(fitted, [], pool_labels=sort_pool(fitted.model(scores={})) if sort_pool else None)
     # Every patent of a random sample needs its out-of-fold prediction.
     enough = np.inf if random_sample(data.patents) else _ENOUGH_TESTED
     folds = split(data, np.arange(len(data)), FOLDS, seed, enough=enough)
@@ -78,7 +78,7 @@ def cross_validate(
     # Threads work on whole folds; a threaded BLAS would oversubscribe the cores.
     with threadpool_limits(1), quiet_solvers(), _threads(data) as threads:
         final = threads.submit(fit_recipe, data, recipe, scheme, seed, tick)
-        pool_labels = _sorted_pool(final.result(), sort_pool) if sort_pool else None
+        pool_labels = sort_pool(final.result().model(scores={})) if sort_pool else None
         tested = threads.map(hold_out, folds)
         try:
             fitted, held_out = final.result(), [fold for fold in tested if fold]
@@ -124,7 +124,3 @@ def predict_fold(
     """What a model fitted on `data` says of `held`. Only the fusions that those patents call for are fitted."""
     model = fit_recipe(data, recipe, scheme, seed, tick, expected=held).model()
     return model.predict(held, breakdown=True, backend=CACHED)
-
-
-def _sorted_pool(fitted: Fitted, sort_pool: PoolSorter | None) -> list[list[str]] | None:
-    return sort_pool(fitted.model().model_copy(update={"data": fitted.data.summary()})) if sort_pool else None
