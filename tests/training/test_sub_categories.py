@@ -107,6 +107,12 @@ def test_labels_follow_the_categories(written, read):
     assert names.relabelled([Patent(labels=written)])[0].labels == read
 
 
+def test_a_parent_can_be_renamed_to_a_child_of_itself():
+    names = Names([Category("Tools > General", former_names=["Tools"])])
+    found = names.relabelled([Patent(labels=("Tools",)), Patent(labels=("Tools > Vectors",))])
+    assert [patent.labels for patent in found] == [("Tools > General",), ("Tools > Vectors",)]
+
+
 @settings(max_examples=30, deadline=None, derandomize=True)
 @given(st.lists(st.floats(0.01, 1), min_size=4, max_size=4), st.booleans())
 def test_a_parent_is_as_likely_as_any_child(shares, multi_label):

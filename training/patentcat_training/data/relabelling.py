@@ -15,7 +15,10 @@ class Names:
     def __init__(self, categories: Sequence[Category]) -> None:
         self._present: dict[str, str] = {}
         self.categories = [category._replace(name=self.present(category.name)) for category in categories]
-        self._present |= {label_key(old): new.name for new in self.categories for old in new.former_names}
+        former = {label_key(old): new.name for new in self.categories for old in new.former_names}
+        # Where "Tools" has become "Tools > General", the other tools stay where they are.
+        self._moved_down = {key: name for key, name in former.items() if key in map(label_key, ancestors(name))}
+        self._present |= {key: name for key, name in former.items() if key not in self._moved_down}
         # "Genome editing" will do for "Tools > Genome editing", if no other category is so called.
         names = [category.name for category in self.categories]
         short = {name: label_key(levels(name)[-1]) for name in names}
@@ -40,7 +43,7 @@ class Names:
 
     def _label(self, name: str) -> str:
         key = label_key(name)
-        return self._present.get(key) or self._short.get(key) or self.present(name)
+        return self._moved_down.get(key) or self._present.get(key) or self._short.get(key) or self.present(name)
 
 
 def classes_among(names: Iterable[str]) -> tuple[str, ...]:
