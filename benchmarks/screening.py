@@ -16,8 +16,14 @@ from threadpoolctl import threadpool_limits
 
 import patentcat
 from patentcat.families import families
+from patentcat.picks import LIKELIEST, Pick
+from patentcat.taxonomy.scheme import NO_SCHEME
+from patentcat_training.data.dataset import Dataset
+from patentcat_training.fit import fit
 from patentcat_training.labelling.ranking import Ranker
+from patentcat_training.labelling.screening import probabilities_of, screening_status
 from patentcat_training.labelling.stopping import SIGNIFICANCE, allowed_misses, expected_gains, p_value
+from patentcat_training.recipes.recipe import Recipe
 
 SETS = ("satellite", "night_driving", "rain_radar", "gasmask_relevance", "qubit", "converter")
 START, ROUND, RECALL = 5, 20, 0.95
@@ -36,13 +42,25 @@ def screen(ranker, truth, groups, start, seed):
         if len(stops) == len(TARGETS) and (not left or found(truth, groups, read) >= RECALL):
             return np.array(read), stops, estimates
         if (gains := expected_gains(answers, left)) is not None:
-            estimates.append((gains.sum(), len(set(groups[unread[truth[unread]]]))))
+            estimates.append((len(read), gains.sum(), len(set(groups[unread[truth[unread]]]))))
         ranked = ranker.rank(np.array(read), truth[read], unread, ROUND, seed).rows
         read += ranked[np.sort(np.unique(groups[ranked], return_index=True)[1])[:ROUND]].tolist()
 
 
 def found(truth, groups, read):
     return np.isin(groups[truth], groups[read][truth[read]]).mean()
+
+
+def with_threshold(patents, truth, groups, read):
+    """The recall, and the share of the unread that is kept, if one trains on `read` and goes by the threshold."""
+    picks = {row: Pick(1, place, LIKELIEST, "relevant") for place, row in enumerate(read[START:].tolist())}
+    known = [
+        p._replace(picked=picks.get(row)) if row in read else p._replace(labels=None) for row, p in enumerate(patents)
+    ]
+    predictions = fit(Dataset.of(known, NO_SCHEME), Recipe.read("default")).predict(known)
+    status = screening_status(known, "relevant", RECALL, predictions, groups)
+    kept = ~(probabilities_of(predictions, "relevant") < status["threshold"]) & ~np.isin(groups, groups[read])
+    return found(truth, groups, [*read, *np.flatnonzero(kept)]), status["kept"] / status["unread"]
 
 
 def measure(name, args):
@@ -56,7 +74,10 @@ def measure(name, args):
     for seed, start in zip(seeds, starts, strict=True):
         read, stops, estimates = screen(ranker, truth, groups, start, seed)
         enough = next((n for n in range(START, len(read)) if found(truth, groups, read[:n]) >= RECALL), len(read))
-        ratios = [(guess + 3) / (true + 3) for guess, true in estimates]
+        ratios = [(guess + 3) / (true + 3) for _, guess, true in estimates]
+        offered = [count for count, *_ in estimates if count < stops[RECALL]]
+        # The first threshold that is given, and a later one, in turn.
+        early, kept = with_threshold(patents, truth, groups, read[: offered[seed % 2 * len(offered) // 3]])
         runs.append(
             {
                 "irrelevant": (~truth[read[:enough]]).sum(),
@@ -64,6 +85,9 @@ def measure(name, args):
                 "needed": enough,
                 "stopped": stops[RECALL],
                 "recall": found(truth, groups, read[: stops[RECALL]]),
+                "threshold recall": early,
+                "threshold kept": kept,
+                "threshold held": early >= RECALL,
                 "estimates": np.mean([0.5 <= ratio <= 2 for ratio in ratios]),
                 **{target: found(truth, groups, read[:stop]) >= target for target, stop in stops.items()},
             }
@@ -105,6 +129,8 @@ def main():
     print(f"The rule reads {ratio('stopped', 'needed'):.2f} times what was needed,", end=" ")
     print(f"and {ratio('stopped', 'patents'):.0%} of a set")
     print(f"Estimates of what remains within a factor of two (with 3 added to both): {mean('estimates'):.0%}")
+    print(f"The threshold reached 95% in {mean('threshold held'):.0%} of runs,", end=" ")
+    print(f"with a mean recall of {mean('threshold recall'):.1%}, keeping {mean('threshold kept'):.0%} of the unread")
 
 
 if __name__ == "__main__":
