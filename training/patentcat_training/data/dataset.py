@@ -152,6 +152,11 @@ class Dataset:
             warnings.append(
                 f"Too few examples to learn or to score: {', '.join(tiny[:20])}{more}. Label five or more of each."
             )
+        if self.pool and len(self) and not (self.has_contrast or self.described):
+            warnings.append(
+                f"Only {self.classes[self.main[0]]!r} is labelled, so unlabelled patents that are unlike those stand in"
+                f" for {self.categories.rest!r}. That gives a first order, but no sure categories."
+            )
         if self.categories.multi_label:
             several = sum(len(patent.labels or ()) > 1 for patent in self.patents)
             warnings.append(

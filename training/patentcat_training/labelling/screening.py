@@ -18,6 +18,8 @@ from patentcat.picks import LIKELIEST
 from patentcat_training.labelling.stopping import SIGNIFICANCE, allowed_misses, at_most, expected_gains, p_value
 
 RECALL = 0.95
+_WHOLE = 0.9
+"""Of the patents that `suggest` was given, this share must be here. The rest may be examples from another file."""
 _MARGIN = 1.25
 """A ranking that learns no more is worse than the one that the curve was fitted to."""
 
@@ -102,7 +104,7 @@ def searched_for(patents: Sequence[Patent]) -> str | None:
 
 def sentences(status: Status) -> list[str]:
     name, target, unread = repr(status["category"]), f"{100 * status['recall']:g}%", status["unread"]
-    said = [f"Found so far: {status['found']:,} of {name}, {status['new']:,} of them through suggestions."]
+    said = [f"Found so far: {status['found']:,} labelled {name}, {status['new']:,} of them from suggestions."]
     if not unread:
         return [*said, "Nothing is left to read."]
     if status["remaining"] is None:
@@ -165,8 +167,9 @@ def _progress(patents: Sequence[Patent], category: str, groups: Ints) -> _Progre
     open_rows = np.flatnonzero(~np.isin(groups, groups[labelled]) & [not patent.is_empty for patent in patents])
     rows = open_rows[np.unique(groups[open_rows], return_index=True)[1]]
     among = picks[-1][0].among if picks else 0
+    absent = among - export if len(patents) < _WHOLE * among else 0
     new = sum(bool(relevant[row]) for _, row in picks)
-    return _Progress(relevant[offered], int(relevant.sum()), new, rows, (among - export) * (among > len(patents)))
+    return _Progress(relevant[offered], int(relevant.sum()), new, rows, absent)
 
 
 def _threshold(answers: Bools, new: int, recall: float, unread: Floats) -> tuple[float | None, int | None]:

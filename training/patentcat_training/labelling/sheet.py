@@ -46,8 +46,8 @@ def write_sheet(path: Path, suggestions: Sequence[Suggestion], classes: Sequence
     fields = {name: [_cell(getattr(patent, name)) for patent in patents] for name in _WIDTHS}
     table = {
         Column("category", choices=tuple(classes), width=24): [""] * len(patents),
-        Column("guess", width=24): list(guesses),
     }
+    table |= {Column("guess", width=24): list(guesses)} if any(guesses) else {}
     table |= {Column(name, width=_WIDTHS[name]): column for name, column in fields.items() if any(column)}
     table[Column(COLUMN, width=30)] = [str(patent.picked or "") for patent in patents]
     table[Column(_WHY, width=40)] = list(reasons)
