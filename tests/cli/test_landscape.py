@@ -63,7 +63,7 @@ class Tags(HTMLParser):
 def test_the_html_file_stands_alone_and_keeps_text_as_text(run, rows, tmp_path):
     for row in rows[:8]:
         row[6:] = "none of these", "javascript:alert(1)"
-    rows[8][6] = MARKUP
+    rows[8][6] = FORMULA
     rows[10][6] = rows[12][6] = "WIND"
     save("in.csv", rows)
     assert run("landscape", "in.csv", "--title", MARKUP)[0] == 0
@@ -71,7 +71,7 @@ def test_the_html_file_stands_alone_and_keeps_text_as_text(run, rows, tmp_path):
     assert not [tag for tag, given in page.found if tag in ("script", "r") or {"src", "href"} & given.keys()]
     assert MARKUP in page.text and "filing date (12)" in page.text and "Themes" in page.text
     filters = [json.loads(given["data-filter"]) for _, given in page.found if "data-filter" in given]
-    assert {"applicant": MARKUP} in filters and {"category": MARKUP} in filters and {"category": "WIND"} not in filters
+    assert {"applicant": MARKUP} in filters and {"category": FORMULA} in filters and {"category": "WIND"} not in filters
     assert sum(tag == "circle" for tag, _ in page.found) == 12
 
 

@@ -1,9 +1,13 @@
 """From exports to a landscape's file."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from patentcat.bulk.drift import unlike_training
+from patentcat.bulk.processes import in_order
 from patentcat.files.labels.label_names import label_key
 from patentcat.files.reader import Reader
 from patentcat.files.replacing import check_replaceable
@@ -15,6 +19,8 @@ from patentcat_projects.landscape.applicants import read_corrections
 from patentcat_projects.landscape.build import Analysis, Guesses, analyse
 from patentcat_projects.landscape.decisions import with_parents
 from patentcat_training.evaluation.estimates import sample_for
+
+_CHUNK = 2048
 
 
 def write_landscape(
@@ -37,7 +43,7 @@ def write_landscape(
         if taken:
             tell(f"{export.table.name}: {'; '.join(taken)}")
     patents = _with_labels(reader.patents(), model, tell)
-    guesses = Guesses.of(model.predict(patents))
+    guesses = _guesses(model, patents)
     analysis = analyse(patents, guesses, merges, title, sample_for(model, patents))
     if warning := unlike_training(int(guesses.off_topic.sum()), len(patents)):
         analysis.landscape.notes.insert(0, warning)
@@ -47,6 +53,19 @@ def write_landscape(
         else:
             workbook.write_workbook(stream, analysis)
     return analysis
+
+
+def _guesses(model: Model, patents: Sequence[Patent]) -> Guesses:
+    """With a process for each core, except that an encoder keeps all cores busy by itself."""
+    chunks = ((patents[start : start + _CHUNK],) for start in range(0, len(patents), _CHUNK))
+    workers = 1 if any(view.slow for view in model.ensemble.views) else None
+    _, labels, probabilities, off_topic = zip(*in_order(partial(_guess, model), chunks, workers), strict=True)
+    joined = [names for part in labels for names in part]
+    return Guesses(model.categories, joined, np.concatenate(probabilities), np.concatenate(off_topic))
+
+
+def _guess(model: Model, patents: Sequence[Patent]) -> Guesses:
+    return Guesses.of(model.predict(patents))
 
 
 def _with_labels(patents: Sequence[Patent], model: Model, tell: Callable[[str], object]) -> list[Patent]:

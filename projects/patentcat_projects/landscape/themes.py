@@ -23,10 +23,11 @@ _WORDS, _TYPICAL = 8, 3
 _CODE_WEIGHT = 0.7
 _WORD = re.compile(r"[^\W\d_]{3,30}")
 _BOILERPLATE = frozenset(
-    """according apparatus arranged based claim comprise comprises comprising configured connected consists described
-    device devices disclosed discloses disclosure embodiment embodiments following having include includes including
-    invention method methods model plurality present process provide provided provides providing relates respectively
-    said second steps systems thereof use used using utility""".split()  # noqa: SIM905
+    """according apparatus arranged based claim comprise comprises comprising configured connected consists containing
+    described device devices disclosed discloses disclosure disposed embodiment embodiments end extending following form
+    formed having include includes including invention member method methods model mounted novel plurality portion
+    present process provide provided provides providing relates respectively said second steps systems thereof use used
+    using utility""".split()  # noqa: SIM905
 )
 
 
