@@ -81,7 +81,7 @@ def draw(work, picture):
         patentcat("landscape", write_export(work / "export.csv", 2400, next_patent), *options)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1200, "height": 1130})
+        page = browser.new_page(viewport={"width": 1200, "height": 1112})
         page.goto((work / "landscape.html").as_uri())
         page.screenshot(path=picture)
 

@@ -8,7 +8,7 @@ from patentcat_projects.landscape.shapes import CategoryCount, Count, Landscape,
 from patentcat_training.report.charts import COLOURS
 
 GREY, FURTHER = "#c3cad4", "#6b5d4f"
-_MOST_YEARS, _MOST_COLUMNS = 30, 12
+_MOST_YEARS, _MOST_COLUMNS = 25, 12
 _HUES = COLOURS[:7]
 
 
@@ -81,7 +81,7 @@ def about_years(landscape: Landscape) -> str:
     basis = f"By {', or else '.join(parts)}." + " A family counts at its earliest." * (landscape.unit == "families")
     hidden = sum(row.families for row in landscape.years) - sum(row.families for row in recent_years(landscape))
     why = "the export may end within it" if [*kinds] == ["publication"] else "applications stay secret for 18 months"
-    return f"{basis} A year marked * is incomplete: {why}." + f" In years not shown: {hidden:,}." * bool(hidden)
+    return f"{basis} A year marked * may be incomplete: {why}." + f" In years not shown: {hidden:,}." * bool(hidden)
 
 
 def about_applicants(landscape: Landscape) -> str:

@@ -18,6 +18,7 @@ from patentcat_projects.landscape.applicants import AUTOMATIC, COUNTED_AS, SPELL
 from patentcat_projects.landscape.build import Analysis
 from patentcat_projects.landscape.shapes import Landscape, NamedCount
 from patentcat_projects.landscape.summary_sheet import write_summary
+from patentcat_training.report.charts import plain
 
 _SUBJECT = "patentcat landscape"
 _LONGEST_TEXT, _MOST_LINKS, _MOST_COLUMNS = 16_000, 65_000, 1000
@@ -132,7 +133,7 @@ def _sheet(
             elif isinstance(value, str) and position == link and count <= _MOST_LINKS and _WEB.fullmatch(value):
                 sheet.write_url(count, position, value)
             elif isinstance(value, str) and value:
-                write_text(sheet, count, position, value[:_LONGEST_TEXT], None)
+                write_text(sheet, count, position, plain(value[:_LONGEST_TEXT]), None)
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, count, len(columns) - 1)
     sheet.set_landscape()

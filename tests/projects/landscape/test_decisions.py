@@ -1,3 +1,5 @@
+import io
+import zipfile
 from collections import Counter
 
 import numpy as np
@@ -7,7 +9,9 @@ from patentcat.categories import Categories
 from patentcat.patent import Patent
 from patentcat_projects.landscape.applicants import applicant_key, merged_names
 from patentcat_projects.landscape.build import Guesses, analyse
+from patentcat_projects.landscape.html import document
 from patentcat_projects.landscape.monitoring import KNOWN, NEW_FAMILY, NEW_MEMBER, SET_ASIDE, find_news
+from patentcat_projects.landscape.workbook import write_workbook
 
 A, B, C = CLASSES = ("Tools > Saws", "Tools > Drills", "Toys")
 
@@ -120,3 +124,11 @@ def test_what_is_new():
     news = find_news(earlier, [*statuses], lambda new: guessed([[1, 0, 0]] * len(new), off_topic=[4]))
     assert {patent: news.status(patent) for patent in statuses} == statuses
     assert news.by_category(NEW_FAMILY) == {A: 2}
+
+
+@pytest.mark.parametrize("patents", [[], [Patent()], [Patent(title="\ud83d", date="2099", applicants=("\x00",))] * 6])
+def test_next_to_nothing_can_still_be_shown(patents):
+    analysis, stream = analyse(patents, None), io.BytesIO()
+    write_workbook(stream, analysis)
+    assert analysis.landscape.decided.nobody == len(patents)
+    assert "Not decided" in document(analysis.landscape) and zipfile.is_zipfile(stream)
