@@ -107,6 +107,6 @@ class Review:
         done = 0
         for export in self._reader.exports:
             before = done
-            for batch in export.batches():
+            for batch in export.batches(details=False):
                 done += len(batch.new)
                 yield batch, before
