@@ -17,7 +17,7 @@ def places(source: Labelled, patents: Sequence[Patent]) -> list[str]:
     paths = [Path(file) for file in files if isinstance(file, str | PathLike)] if found else []
     for export in Reader(paths, labels=source.labels, columns=source.columns).exports if paths else ():
         done = 0
-        for batch in export.batches():
+        for batch in export.batches(details=False):
             for row, owner in enumerate(batch.owners, done + 1):
                 if found.get(key := _key(batch.patents[owner])) == "":
                     found[key] = f"{Path(export.table.name).name}, row {row:,} under the header"
