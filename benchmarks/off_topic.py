@@ -20,8 +20,6 @@ from patentcat.taxonomy.trees import CodeTrees
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.fitting.scope import fit_scope
 
-TEXT_ONLY_SETS = ("qubit", "converter", "bioeconomy")
-
 
 def subclasses(patent: Patent) -> set[str]:
     return {code[:4] for code in patent.cpc + patent.ipc}
@@ -60,9 +58,10 @@ if __name__ == "__main__":
     args = parser.parse_args()
     scheme = read_scheme(args.data)
     grants = [patent for patent, fold in read_set(args.data / "corpus/us_grants.jsonl") if fold == 0]
-    sets = {name: read_set(args.data / f"landscapes/{name}.jsonl") for name in SETS + TEXT_ONLY_SETS}
+    sets = {name: read_set(args.data / f"landscapes/{name}.jsonl") for name in SETS}
+    coded = [name for name, patents in sets.items() if any(subclasses(patent) for patent, _ in patents)]
     for labels in args.labels:
         found = {name: measure(patents, grants, scheme, labels, args.folds) for name, patents in sets.items()}
-        found["Mean of the eight with codes"] = list(np.mean([found[name] for name in SETS], axis=0))
+        found["Mean of the sets with codes"] = list(np.mean([found[name] for name in coded], axis=0))
         header = (f"{labels or 'All'} labels", "Caught", "Refused", "Caught, text", "Refused, text", "ms a fit")
         table(header, ([name, *(f"{figure:.1f}" for figure in row)] for name, row in found.items()))

@@ -94,7 +94,7 @@ def _identify(
         votes[:], known, marked, accented = 0, 0, 0, 0
         for word in range(first, last):
             # By its last letter, "μm" is no Greek word.
-            script = script_of[min(np.int64(points[spans[word, 2] - 1]), 0xFFFF)]
+            script = script_of[np.minimum(np.int64(points[spans[word, 2] - 1]), 0xFFFF)]
             place = function_slots[find(keys[word], function_words, function_slots)]
             if script:
                 votes[script] += 1

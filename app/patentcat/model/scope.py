@@ -78,7 +78,7 @@ class Scope(Component):
             legible = (self.languages.of(batch, "title") | self.languages.of(batch, "abstract")).tolist()
         if not all(legible):  # Words that are in no dictionary may still be known from training.
             known = [batch.features(view).known for view in views if not view.pattern & CODES]
-            legible = np.any([legible, *known], axis=0).tolist()
+            legible = np.any([np.array(legible, np.bool_), *known], axis=0).tolist()
         cases = zip(given.tolist(), batch.present.tolist(), map(bool, legible), strict=True)
         reads, leans_on = self.reads, self.leans_on
         return [_remarks(reads, leans_on, *case) for case in cases]

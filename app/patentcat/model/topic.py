@@ -36,11 +36,11 @@ class Topic(Component):
 
     def excludes(self, batch: FeatureBatch, english: Bools) -> Bools:
         """The patents that are off topic. The background is in English, so other text has no say."""
-        parts = [
+        (text, words), (codes, symbols) = [
             part.of(batch) if part else (np.zeros((len(batch), 1), np.float32), np.zeros(len(batch) + 1, np.int64))
             for part in (self.text, self.codes)
         ]
-        return _excluded(*parts[0], *parts[1], english, self.thresholds)
+        return _excluded(text, words, codes, symbols, english, self.thresholds)
 
 
 @kernel

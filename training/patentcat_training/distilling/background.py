@@ -70,8 +70,7 @@ if __name__ == "__main__":
     with gzip.open(max(args.data.glob("scheme/ipc-*-parents.tsv.gz")), "rt") as lines:
         ipc = [symbol for line in lines for symbol in parse_codes([line.split("\t")[0]]).symbols]
     cpc = Scheme.read(max(args.data.glob("scheme/CPCTitleList*.zip"))).titles
-    made = make_background(
-        *(corpus(args.data, [name]) for name in ("us_grants.jsonl", "unlabelled.jsonl.gz")), [*cpc, *ipc]
-    )
+    grants, others = (corpus(args.data, [name]) for name in ("us_grants.jsonl", "unlabelled.jsonl.gz"))
+    made = make_background(grants, others, [*cpc, *ipc])
     np.savez_compressed(args.output, allow_pickle=False, **made)
     print(", ".join(f"{len(made[name]):,} {name}" for name in ("words_vocabulary", "codes_vocabulary", "groups")))

@@ -23,7 +23,7 @@ def term_view(kind: str, vocabulary: Ints, weights: Floats) -> Terms:
     text = kind == "words"
     return Terms(
         key=f"topic {kind}",
-        fields=("title", "abstract") if text else CODE_FIELDS,  # type: ignore[arg-type]
+        fields=("title", "abstract") if text else CODE_FIELDS,
         source=TextTerms(runs=(1, 1), characters=0, limit=FIRST_WORDS) if text else CodeTerms(),
         vocabulary=vocabulary,
         weights=weights.astype(np.float32),

@@ -31,7 +31,7 @@ _FUNCTION_WORDS = {
 """Not those that are also common in English patents, such as "die", "di" and "al"."""
 _ENOUGH, _FEWEST, _LEAST_SHARE = 30, 3, 0.1
 _MOST_PATENTS = 2000
-_LOSS_TO_REST, _LOSS_OF_LABEL = 3.6, 7
+_LOSS_TO_REST, _LOSS_OF_LABEL = 4, 5
 """What it costs to refuse a patent of the topic, where letting in a stranger costs 1."""
 
 
@@ -104,5 +104,5 @@ def _topic(data: Dataset, trees: CodeTrees, scope: Scope, random: np.random.Gene
     batch = FeatureBatch(patents, trees)
     english = scope.in_english(batch) & bool(scope.reads & TEXT)
     # The more labels a model has, the likelier a patent that is refused would have got its right class.
-    loss = (_LOSS_TO_REST if rest else _LOSS_OF_LABEL) * max(1, len(patents) / 50) ** 0.4
+    loss = (_LOSS_TO_REST if rest else _LOSS_OF_LABEL) * max(1, len(patents) / 50) ** 0.3
     return fit_topic(batch, groups, english, bool(scope.reads & CODES), loss)

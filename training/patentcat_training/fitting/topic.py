@@ -64,20 +64,20 @@ def fit_topic(batch: FeatureBatch, groups: Ints, english: Bools, with_codes: boo
         # A model of titles has seen no abstract. It refuses the same share of the background with them as without.
         share, kinds = shares.get((SHORT, coded), 0), coded + (length != NO_TEXT)
         if len(own) >= FEWEST:
-            share = _share(own / kinds, strangers / kinds, loss * (_OF_TITLES if (length, coded) == (SHORT, 0) else 1))
+            share = _share(own / kinds, strangers / kinds, loss, _OF_TITLES if (length, coded) == (SHORT, 0) else 1)
         shares[length, coded] = share
         thresholds[length, coded] = np.quantile(strangers, share) if share else -np.inf
     return Topic(text=text, codes=codes, thresholds=thresholds) if any(shares.values()) else None
 
 
-def _share(own: Floats, strangers: Floats, loss: float) -> float:
+def _share(own: Floats, strangers: Floats, loss: float, caution: float) -> float:
     """The share of the background to refuse: that of the most gain, or 0 if there is none."""
     cuts, count = np.quantile(strangers, _SHARES), len(own)
     width = 0.4 * np.sqrt(own.var() + 0.02 / count) * count**-0.3
     refused = expit((cuts[:, None] - own) / width).mean(axis=1)
     # A sample misses the topic's outliers, and the smaller it is the more. They lie anywhere up to its mean.
-    unseen = 7 / count * (cuts.clip(0) / max(own.mean(), 0.3)) ** 2
-    gains = _SHARES - loss * (refused + unseen)
+    unseen = 22 / count * (cuts.clip(0) / max(own.mean(), 0.3)) ** 2
+    gains = _SHARES - caution * (loss * refused + unseen)
     return float(_SHARES[gains.argmax()]) if gains.max() > 0 else 0.0
 
 
@@ -146,7 +146,8 @@ def _ridge(own: Sparse, means: Floats, strangers: Sparse) -> Floats:
         solution += step * direction
         residual -= step * product
         square, earlier = _dots(residual, residual), square
-        direction = residual + square / earlier * direction
+        direction *= square / earlier
+        direction += residual
     weights = np.zeros((terms, means.shape[1]), np.float32)
     weights[used] = solution
     return weights
