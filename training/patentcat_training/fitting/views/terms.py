@@ -17,8 +17,6 @@ from patentcat_training.fitting.spec import Spec
 
 _SAMPLE = 30_000
 """Patents enough to find the common terms and their frequencies."""
-_FOREIGN = 0.25
-"""A text is foreign if its share of known words is under this part of what a new text of the field would have."""
 _RARE, _USUAL_IDF = 3e-4, 5
 """Terms in a smaller share of all patents are all about as rare, and one of this IDF keeps its weight."""
 
@@ -44,10 +42,6 @@ class _TermsSpec(Spec):
         evidence = keys & LEVEL_BITS >= SUBCLASS
         kept = np.argsort(-2 * counts - evidence, kind="stable")[: self.most_terms]
         least_known = 0.0 if evidence.any() else -1.0
-        if isinstance(source, TextTerms) and evidence.any():
-            # Good-Turing: words seen once are as common as unseen words will be.
-            repeated = kept[evidence[kept] & (counts[kept] > 1)]
-            least_known = _FOREIGN * counts[repeated].sum() / counts[evidence].sum()
         settings: dict[str, object] = {"key": key, "fields": fields, "source": source, "vocabulary": keys[kept]}
         settings |= {"sublinear": self.sublinear, "norm": self.norm}
         counter = Terms.model_validate(
