@@ -34,7 +34,8 @@ class Run(NamedTuple):
 def result_columns(header: Sequence[str]) -> set[int]:
     """The positions of the columns that earlier runs added."""
     found = {p for run in runs(header) for p in (*run.columns.values(), *run.classes.values(), *run.marks)}
-    return found | {p for p, name in enumerate(header) if name in ("label", "labels") and is_json_results(header)}
+    guesses = ("label", "labels", "sure_of", "off_topic") if is_json_results(header) else ()
+    return found | {position for position, name in enumerate(header) if name in guesses}
 
 
 def is_json_results(header: Sequence[str]) -> bool:
