@@ -54,7 +54,8 @@ _WEB = re.compile(r"https?://\S{1,2000}", re.IGNORECASE)
 
 _NAME_KEYS = ("extracted_name", "name", "value", "applicantNameText", "assignee_organization", "organization", "text")
 _BETWEEN_NAMES = re.compile(
-    r"[;；|\n\r]|<br ?/?>|(?<=[\u3040-\u9fff\uac00-\ud7af])[,，、]\s*(?=[\u3040-\u9fff\uac00-\ud7af])(?!インコ|リミ|エル)"
+    r"[;；|\n\r]|<br ?/?>"
+    r"|(?<=[\u3040-\u9fff\uac00-\ud7af])[,，、]\s*(?=[\u3040-\u9fff\uac00-\ud7af])(?!インコ|リミ|エル)"
     # Google Patents parts names with commas, which names hold too.
     r"|(?:(?<=\b(?:inc|ltd|llc)\.)|(?<=\b(?:inc|ltd|llc))|(?<=\bcorp\.)|(?<=\bgmbh)|(?<=\bcorporation)|(?<=\blimited))"
     r",\s+(?=[^,;]{4,80}?\b(?:inc|ltd|llc|co|corp|corporation|gmbh|ag|limited)\b|[^,;]{0,80}?\b(?:universit|institut))",
@@ -162,7 +163,7 @@ def _date_columns(words: dict[int, str], sample: Sequence[Row]) -> list[int]:
     for position, name in words.items():
         if (kind := _date_kind(name)) is None or _OTHER_DATE.search(name):
             continue
-        written = [cell for row in sample if (cell := cells.plain(row[position])) not in ("", "0")]
+        written = [cell for row in sample if (cell := cells.whole(row[position])) not in ("", "0")]
         # Under "Priority numbers" a date follows each number, and a number alone is no date however it looks.
         named = bool(_DATE_WORD.search(name)) or not kind
         dates = [date for cell in written if (named or not cell.isdigit()) and (date := iso_date(cell, "day first"))]
