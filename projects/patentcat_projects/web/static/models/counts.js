@@ -1,11 +1,11 @@
 // How many of an export's patents are in each class. A bar filters the table.
-import { count } from "../lib/format.js";
+import { count, withParents } from "../lib/format.js";
 import { html } from "../lib/view.js";
 import { Card, Meter } from "../parts/widgets.js";
 
 export function Counts({ rows, names, query, onQuery }) {
-  const sizes = new Map(names.map((name) => [name, 0]));
-  for (const { labels } of rows) for (const name of labels) sizes.set(name, sizes.get(name) + 1);
+  const sizes = new Map(withParents(names).map((name) => [name, 0]));
+  for (const { labels } of rows) for (const name of withParents(labels)) sizes.set(name, sizes.get(name) + 1);
   const apart = [
     ["In no class", rows.filter((row) => !row.labels.length).length, "only", "no_category"],
     ["Off topic", rows.filter((row) => row.off_topic).length, "only", "off_topic"],

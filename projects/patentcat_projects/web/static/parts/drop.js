@@ -12,7 +12,7 @@ export function useDrop(onFiles) {
       if (!onFiles || !event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       setOver(type === "dragover");
-      if (type === "drop") onFiles([...event.dataTransfer.files]);
+      if (type === "drop" && event.dataTransfer.files.length) onFiles([...event.dataTransfer.files]);
     });
   }
   return over;

@@ -35,8 +35,15 @@ export const ReasonsChoice = ({ all, shown, onPick }) => all.length > 1 && html`
 export const NoTitles = () => html`
   <p class="quiet">Codes get their titles once <code>patentcat scheme</code> has been run where the service is.</p>`;
 
+/** For a patent whose export gave no link. Nothing is sent until the user follows it. */
+function espacenet(id) {
+  const number = id?.replace(/[\s,/-]/g, "");
+  return /^[A-Z]{2,4}\d{4,}[A-Z]?\d?$/.test(number) && `https://worldwide.espacenet.com/patent/search?q=pn%3D${number}`;
+}
+
 export function Patent({ patent, reasons }) {
-  const { id, date, applicants = [], family = [], link, cpc, ipc } = patent;
+  const { id, date, applicants = [], family = [], cpc, ipc } = patent;
+  const [link, linkTitle] = /^https?:\/\//i.test(patent.link) ? [patent.link, "Open ↗"] : [espacenet(id), "Espacenet ↗"];
   const codes = [...new Map([...cpc, ...ipc].map((code) => [code.symbol, code])).values()];
   const marked = (field) => html`<${Marked} patent=${patent} field=${field} words=${reasons?.words} />`;
   return html`
@@ -44,7 +51,7 @@ export function Patent({ patent, reasons }) {
       <code>${id}</code>
       ${[applicants.join("; "), date].map((fact) => fact && html`<span>${fact}</span>`)}
       ${family.length > 0 && html`<span title=${family.join(", ")}>${counted(family.length + 1, "family member")}</span>`}
-      ${/^https?:\/\//i.test(link) && html`<a href=${link} target="_blank" rel="noopener noreferrer">Open ↗</a>`}
+      ${link && html`<a href=${link} target="_blank" rel="noopener noreferrer">${linkTitle}</a>`}
     </p>
     <h2 class="title">${patent.title ? marked("title") : "(no title)"}</h2>
     ${patent.abstract && html`<p class="marked">${marked("abstract")}</p>`}

@@ -2,8 +2,10 @@
 import { childOf, count, items, parentOf } from "../lib/format.js";
 import { submitting, useAction } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
-import { Alert, Card, Meter } from "../parts/widgets.js";
+import { Alert, Card, Meter, Select } from "../parts/widgets.js";
 import { Edit, Merge, Remove, Split, parseCategories, saveCategories } from "./category-forms.js";
+
+const EXAMPLE = ["Wind: turbines, their blades and towers", "Solar > Cells", "Solar > Mounting: frames and trackers", "Other"];
 
 export function Categories({ project, routes, reload }) {
   const [dialog, setDialog] = useState(null);
@@ -59,7 +61,8 @@ export function Categories({ project, routes, reload }) {
           <input type="checkbox" checked=${multi_label} onChange=${({ target }) => change(() => save({ multi_label: target.checked }))} />
           A patent may have several categories
         </label>
-        ${find && html`<button onClick=${() => change(() => save({ find: null }))}>Sort into all categories instead</button>`}
+        <${Select} class="goal" aria-label="Goal" value=${find ?? ""} onPick=${(name) => change(() => save({ find: name || null }))}
+          options=${[["", "Sort into all categories"], ...categories.map(({ name }) => [name, `Find more of ${name}`])]} />
         <a class="button primary" href=${routes.link("label")}>Next: label some patents</a>
       </div>
     <//>
@@ -67,8 +70,6 @@ export function Categories({ project, routes, reload }) {
     <div class="card">${adding}</div>
     ${dialog && html`<${dialog.Form} ...${dialog} routes=${routes} onClose=${() => (setDialog(null), reload())} />`}`;
 }
-
-const EXAMPLE = ["Wind: turbines, their blades and towers", "Solar > Cells", "Solar > Mounting: frames and trackers", "Other"];
 
 function FindMore({ routes, change, save }) {
   const submit = submitting(({ name, description, numbers }) => change(async () => {

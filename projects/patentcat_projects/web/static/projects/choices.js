@@ -13,11 +13,13 @@ export function shortcut(event) {
   return event.key === "/" ? "/" : /^Digit(\d)$/.exec(event.code)?.[1] ?? event.key.toLowerCase();
 }
 
-export function Choices({ patent: { guess, probabilities }, project: { categories, multi_label, find }, onLabel }) {
+export function Choices({ patent: { guess: given, probabilities }, project: { categories, multi_label, find }, onLabel }) {
+  const names = categories.map(({ name }) => name);
+  // Accepting a guess whose category has since been renamed would bring the old name back.
+  const guess = given?.every((name) => names.includes(name)) ? given : null;
   const [ticked, setTicked] = useState(guess ?? []);
   const [typed, setTyped] = useState("");
   const search = useRef(null);
-  const names = categories.map(({ name }) => name);
   const wanted = typed.trim();
   const matching = names.filter((name) => name.toLowerCase().includes(wanted.toLowerCase()));
   const offered = wanted && !names.some((name) => same(name, wanted)) ? [...matching, wanted] : matching;

@@ -24,7 +24,8 @@ export function Label({ project, routes, reload }) {
     setStatus(`${wording} ${patent.title || patent.id}`);
     setTurn((times) => times + 1);
     reload();
-    scrollTo({ top: 0 });
+    const screen = document.querySelector(".labelling");
+    if (screen?.getBoundingClientRect().top < 0) screen.scrollIntoView();
   });
   const label = (labels) => decide(() => routes.label([{ id: patent.id, labels, picked: patent.picked }]), `Saved as ${listed(labels)}:`);
   const skip = () => decide(() => routes.call("skips", { body: { id: patent.id, by: signature() } }), "Skipped:");

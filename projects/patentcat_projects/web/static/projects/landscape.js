@@ -35,7 +35,7 @@ export function Landscape({ project, routes, reload }) {
   const names = merging ? [...drawing.current.querySelectorAll("[data-filter]")].map((cell) => JSON.parse(cell.dataset.filter).applicant) : [];
   return html`
     <div class="row">
-      <span class="quiet grow">Any bar, cell or dot leads to its patents.</span>
+      <span class="quiet grow hint">Any bar, cell or dot leads to its patents.</span>
       <button disabled=${!view.data} onClick=${() => setMerging({})}>Merge applicants</button>
       <${LandscapeDownloads} routes=${routes} />
     </div>

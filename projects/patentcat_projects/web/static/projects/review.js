@@ -18,6 +18,6 @@ export function Review({ project, routes, reload, query: { project: _, ...query 
     labelAll: (filters, labels) => routes.call("labels/bulk", { body: { filters, labels, by: signature() } }).then(saved),
   };
   return html`
-    <${ReviewTable} source=${source} query=${query} onQuery=${amend} version=${`${project.revision} ${project.sorted_revision}`}
+    <${ReviewTable} key=${project.categories_revision} source=${source} query=${query} onQuery=${amend} version=${`${project.revision} ${project.sorted_revision}`}
       categories=${project.categories.map(({ name }) => name)} multiLabel=${project.multi_label} />`;
 }

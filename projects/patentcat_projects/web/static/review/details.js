@@ -1,5 +1,5 @@
 // A row, opened: the whole patent, the model's reasons, and the history of its label.
-import { listed, moment } from "../lib/format.js";
+import { listed, moment, sentence } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { Patent, ReasonsChoice, reasonsOf } from "../parts/patent.js";
@@ -17,6 +17,7 @@ export function Details({ source, row, onClose }) {
         <button onClick=${onClose}>Close</button>
       </div>
       <${Alert} error=${error} />
+      ${(patent?.note || row.note) && html`<p class="quiet">${sentence(patent?.note || row.note)}</p>`}
       <${ReasonsChoice} all=${all} shown=${shown} onPick=${setLabel} />
       ${patent ? html`<${Patent} patent=${patent} reasons=${shown} />` : !error && html`<${Empty} busy>Opening…<//>`}
       ${patent?.history?.length > 0 && html`

@@ -1,5 +1,5 @@
 // The table's search, filters and order.
-import { parentOf } from "../lib/format.js";
+import { withParents } from "../lib/format.js";
 import { html, useEffect, useLayoutEffect, useState } from "../lib/view.js";
 import { Select } from "../parts/widgets.js";
 
@@ -27,7 +27,7 @@ export function Filters({ query, categories, kinds = Object.keys(KINDS), onQuery
     return () => clearTimeout(timer);
   }, [typed]);
 
-  const names = new Set([...categories.flatMap((name) => [parentOf(name), name]), query.category].filter(Boolean));
+  const names = withParents([...categories, query.category]);
   const choice = (title, name, options) => html`
     <label>${title} <${Select} name=${name} value=${query[name] ?? options[0][0]} options=${options} onPick=${(value) => onQuery({ [name]: value })} /></label>`;
   const linked = Object.keys(LINKED).filter((name) => name in query);

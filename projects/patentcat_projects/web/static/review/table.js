@@ -96,7 +96,7 @@ function Rows({ source, categories, multiLabel, query, onQuery, onRefresh, versi
     <${Alert} error=${error} />
     ${selected.size > 0 && html`
       <${BulkBar} size=${selected.size} total=${all ? data.total : 0} onLabel=${labelSelected} ...${{ categories, multiLabel }} />`}
-    <table class="patents" onFocusIn=${touch} onInput=${touch} onClick=${touch}>
+    <table class="patents" onFocusIn=${touch} onChange=${touch} onClick=${touch}>
       <thead><tr>
         <th scope="col"><input type="checkbox" aria-label="Select this page" checked=${all}
           onChange=${() => setSelected(new Set(all ? [] : rows.map(({ id }) => id)))} /></th>
