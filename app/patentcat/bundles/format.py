@@ -5,6 +5,7 @@ import io
 import json
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +22,11 @@ Keeper = Callable[[Iterator[tuple[str, Array]]], dict[str, Array]]
 """Takes a bundle's arrays by name as each is read and checked, and gives them back from where they will stay."""
 
 
-def write_bundle(model: Model, folder: Path) -> None:
-    """Write into an existing folder. Equal arrays share one file, named by its checksum."""
+def write_bundle(model: Model, folder: Path, beside: Path | None = None) -> None:
+    """Write into an existing folder. Equal arrays share one file, named by its checksum.
+
+    An array that the bundle `beside` has too is a hard link to that one's file, where the file system has such.
+    """
     checksums: dict[str, str] = {}
 
     def save(array: Array) -> str:
@@ -32,7 +36,7 @@ def write_bundle(model: Model, folder: Path) -> None:
         name = f"{checksum[:16]}.npy"
         if name not in checksums:
             checksums[name] = checksum
-            _write(folder / name, buffer.getbuffer())
+            _write(folder / name, buffer.getbuffer(), beside / name if beside else None)
         return name
 
     manifest = {"format": FORMAT, **model.model_dump(mode="json", context=save), "checksums": checksums}
@@ -106,7 +110,11 @@ def _damaged(folder: Path, cause: str) -> BundleError:
     return BundleError(f"The bundle {folder} is damaged: {cause}. Copy it again, or retrain.")
 
 
-def _write(path: Path, content: bytes | memoryview) -> None:
+def _write(path: Path, content: bytes | memoryview, twin: Path | None = None) -> None:
+    with suppress(OSError):
+        if twin and twin.read_bytes() == bytes(content):
+            path.hardlink_to(twin)
+            return
     with path.open("wb") as file:
         file.write(content)
         file.flush()

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, FastAPI, Response
 
 from patentcat.service.api.openapi import error_responses
 from patentcat.service.http.pools import BoundedPool
+from patentcat.service.logs import log
 from patentcat_projects.api import categories, exports, landscape, patents, projects
 from patentcat_projects.jobs.runner import Runner
 from patentcat_projects.settings import ProjectSettings
@@ -26,6 +27,7 @@ def projects_router(root: Path, settings: ProjectSettings) -> APIRouter:
         app.state.shelf = Shelf(root, settings)
         app.state.runner, app.state.quick = Runner(app.state.shelf), BoundedPool(_THREADS, settings.max_requests)
         app.state.runner.start()
+        log("info", "projects", message=f"Projects are kept in {root}.")
         try:
             yield
         finally:

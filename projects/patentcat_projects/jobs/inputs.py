@@ -16,8 +16,9 @@ from patentcat_projects.operations.categories import OTHER
 from patentcat_projects.store import state as stored
 from patentcat_projects.store.snapshot import Labels, Snapshot
 from patentcat_training.data.categories import Category
+from patentcat_training.labelling.screening import probabilities_of
 
-_CHUNK = 2048
+_CHUNK, SHORTLIST = 1024, 4096
 
 
 def described(categories: Sequence[stored.Category]) -> list[Category]:
@@ -60,3 +61,20 @@ def predict_all(model: Model, patents: Sequence[Patent], cancelled: Callable[[],
         off_topic=np.hstack([part.off_topic for part in parts]),
         remarks=[remarks for part in parts for remarks in part.remarks],
     )
+
+
+def refreshed(earlier: Predictions, model: Model, view: Snapshot, cancelled: Callable[[], bool]) -> Predictions | None:
+    """An earlier model's predictions, with this one's for the few patents that may be offered next.
+
+    None if the earlier ones do not fit, or if predicting all takes little longer.
+    """
+    fits = len(earlier.patents) == len(view) and earlier.model.categories.model_dump() == model.categories.model_dump()
+    if not fits or len(view) < 3 * SHORTLIST:
+        return None
+    wanted = probabilities_of(earlier, view.state.find) if view.state.find else None
+    priority = np.nan_to_num(-earlier.confidence if wanted is None else wanted, nan=-np.inf)
+    rows = np.argsort(np.where(view.labelled, np.inf, -priority), kind="stable")[:SHORTLIST]
+    fresh = predict_all(model, [earlier.patents[row] for row in rows], cancelled)
+    probabilities, off_topic = earlier.probabilities.copy(), earlier.off_topic.copy()
+    probabilities[rows], off_topic[rows] = fresh.probabilities, fresh.off_topic
+    return replace(earlier, model=model, probabilities=probabilities, off_topic=off_topic, thresholds=fresh.thresholds)

@@ -14,14 +14,14 @@ from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
 from patentcat.patent import Patent
 from patentcat.system.memory import reuse_memory
-from patentcat_projects.jobs.inputs import described, for_training, labels_in_project, predict_all
+from patentcat_projects.jobs.inputs import described, for_training, labels_in_project, predict_all, refreshed
 from patentcat_projects.jobs.progress import review
 from patentcat_projects.store import state as stored
 from patentcat_projects.store.database import transaction
-from patentcat_projects.store.drafts import drop_drafts, save_draft
+from patentcat_projects.store.drafts import save_draft
 from patentcat_projects.store.results import Outcome, Queue, Result, Sort, needs_training, write_result
 from patentcat_projects.store.shelf import lock_in
-from patentcat_projects.store.snapshot import Labels, Snapshot, snapshot
+from patentcat_projects.store.snapshot import Labels, Snapshot, remembered, snapshot
 from patentcat_projects.store.state import editing, read_state
 from patentcat_training.cross_validation import CrossValidated
 from patentcat_training.labelling.rounds import suggest
@@ -40,7 +40,7 @@ def warm_up() -> None:
     """Importing this module is most of it."""
     with suppress(InputError):
         patents = [Patent(title=f"{word} device", cpc=("A61B5/00",)) for word in ("solar", "wind")]
-        train(patents, None, categories=["solar", "wind"]).warm_up()
+        suggest(train(patents, None, categories=["solar", "wind"]), patents, 1)
 
 
 def retrain(folder: Path) -> bool:
@@ -121,15 +121,16 @@ class _Round:
 
     def _sort(self, model: Model) -> list[list[str]]:
         view, sets = self._view, dict[Labels, int]()
-        found = predict_all(model, self._patents, self.is_set)
+        last = remembered(view.folder, "predictions", view.state.patents_revision, list[Predictions])
+        if last and (mixed := refreshed(last[0], model, view, self.is_set)):
+            self._queue(mixed)
+        last[:] = [found := predict_all(model, self._patents, self.is_set)]
         self._queue(found)
         guesses = [
             -1 if labels is None else sets.setdefault(labels, len(sets)) for labels in labels_in_project(view, found)
         ]
         arrays = np.array(guesses, np.int32), found.confidence.astype(np.float32), found.off_topic
-        earlier = [view.sort.model] if view.sort else []  # A request may be about to read it.
-        drop_drafts(view.folder, but_for=earlier)
-        draft = save_draft(view.folder, model, found.probabilities)
+        draft = save_draft(view, model, found.probabilities)
         self._store(Sort(self._revision, draft, list(sets), *(array.tobytes() for array in arrays)))
         self._found = found
         pairs = zip(found.labels, self._patents, strict=True)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from patentcat.files.labels.label_names import NO_CATEGORY
 from patentcat.patent import Patent
@@ -31,29 +32,35 @@ class Analysis:
     applicants: dict[str, str]
     """The name that each spelling counts under."""
 
-    def select(
-        self,
-        *,
-        category: str | None = None,
-        year: int | None = None,
-        applicant: str | None = None,
-        country: str | None = None,
-        theme: int | None = None,
-        decided_by: str | None = None,
-        members: bool = False,
-    ) -> list[int]:
-        """The positions of the patents behind a bar or a cell: one for each family, or all its `members`."""
-        return sorted(
-            row
-            for at, family in enumerate(self.families)
-            if (category is None or category in with_parents(family.categories))
-            and year in (None, family.year)
-            and applicant in (None, *family.applicants)
-            and country in (None, *family.countries)
-            and theme in (None, self.themes.get(at))
-            and decided_by in (None, family.decided_by)
-            for row in family.members[: None if members else 1]
-        )
+    def select(self, **filters: Any) -> list[int]:
+        """See `select`."""
+        return select(self.families, self.themes, **filters)
+
+
+def select(
+    families: Sequence[Family],
+    themes: Mapping[int, int],
+    *,
+    category: str | None = None,
+    year: int | None = None,
+    applicant: str | None = None,
+    country: str | None = None,
+    theme: int | None = None,
+    decided_by: str | None = None,
+    members: bool = False,
+) -> list[int]:
+    """The positions of the patents behind a bar or a cell: one for each family, or all its `members`."""
+    return sorted(
+        row
+        for at, family in enumerate(families)
+        if (category is None or category in with_parents(family.categories))
+        and year in (None, family.year)
+        and applicant in (None, *family.applicants)
+        and country in (None, *family.countries)
+        and theme in (None, themes.get(at))
+        and decided_by in (None, family.decided_by)
+        for row in family.members[: None if members else 1]
+    )
 
 
 def analyse(

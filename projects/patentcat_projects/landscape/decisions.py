@@ -12,7 +12,7 @@ from patentcat.dates import earliest
 from patentcat.families import families
 from patentcat.files.labels.label_names import NO_CATEGORY
 from patentcat.hierarchy import ancestors, most_specific
-from patentcat.kernels.arrays import Bools, Floats
+from patentcat.kernels.arrays import Bools, Floats, Ints
 from patentcat.model.predictions import Predictions
 from patentcat.patent import Patent
 
@@ -59,10 +59,15 @@ def with_parents(categories: Names) -> Names:
     return tuple(dict.fromkeys(name for category in categories for name in (*ancestors(category), category)))
 
 
-def decide(patents: Sequence[Patent], guesses: Guesses | None, applicants: Mapping[str, str]) -> list[Family]:
-    """The families in order of first appearance. `applicants` gives the name that each spelling counts under."""
+def decide(
+    patents: Sequence[Patent], guesses: Guesses | None, applicants: Mapping[str, str], kin: Ints | None = None
+) -> list[Family]:
+    """The families in order of first appearance. `applicants` gives the name that each spelling counts under.
+
+    `kin` is the patents' `families`, for a caller that has them.
+    """
     groups: dict[int, list[int]] = {}
-    for row, family in enumerate(families(patents, by_text=False).tolist()):
+    for row, family in enumerate((families(patents, by_text=False) if kin is None else kin).tolist()):
         groups.setdefault(family, []).append(row)
     multi_label = guesses is None or guesses.categories.multi_label
     decided = []

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
@@ -10,13 +9,12 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from patentcat.picks import RANDOM, Pick
 from patentcat_projects.operations.categories import Names
 from patentcat_projects.operations.selecting import select
 from patentcat_projects.schemas.patents import BulkLabels, Change, LabelList, Skip
 from patentcat_projects.store import labels
-from patentcat_projects.store.database import Database, transaction
-from patentcat_projects.store.labels import UNJUDGED, Judgement
+from patentcat_projects.store.database import Database
+from patentcat_projects.store.labels import UNJUDGED, Judgement, is_random
 from patentcat_projects.store.results import Queue, read_result
 from patentcat_projects.store.snapshot import Labels, Snapshot, snapshot
 from patentcat_projects.store.state import State, revising
@@ -69,20 +67,22 @@ def relabelled(view: Snapshot, number: int, names: Labels | None) -> Judgement:
 
 def offer(folder: Path, count: int, reader: str) -> tuple[Snapshot, dict[int, bool]]:
     """The next patents to label, each with whether it is of the random sample."""
-    with snapshot(folder, write=True) as view:
-        query = "SELECT patent FROM offers WHERE ?1 != '' AND reader NOT IN ('', ?1) AND at > ?2"
-        reserved = [number for (number,) in view.database.execute(query, [reader, time.time() - _RESERVED_SECONDS])]
-        queue = read_result(view.database, Queue, view.state)
-        picks = dict(islice(_candidates(view, queue.picks if queue else [], reserved), count))
-    with suppress(OSError), transaction(folder, write=True) as database:  # With a full disk, one can still look.
-        database.executemany(
-            "REPLACE INTO offers VALUES (?, ?, ?, ?)", [(*p, reader, time.time()) for p in picks.items()]
-        )
+    try:
+        with snapshot(folder, write=True) as view:
+            picks = _next(view, count, reader)
+            rows = [(number, pick, reader, time.time()) for number, pick in picks.items()]
+            view.database.executemany("REPLACE INTO offers VALUES (?, ?, ?, ?)", rows)
+    except OSError:  # With a full disk, one can still look.
+        with snapshot(folder) as view:
+            picks = _next(view, count, reader)
     return view, {number: is_random(pick) for number, pick in picks.items()}
 
 
-def is_random(pick: str) -> bool:
-    return (read := Pick.read(pick)) is not None and read.how == RANDOM
+def _next(view: Snapshot, count: int, reader: str) -> dict[int, str]:
+    query = "SELECT patent FROM offers WHERE ?1 != '' AND reader NOT IN ('', ?1) AND at > ?2"
+    reserved = [number for (number,) in view.database.execute(query, [reader, time.time() - _RESERVED_SECONDS])]
+    queue = read_result(view.database, Queue, view.state)
+    return dict(islice(_candidates(view, queue.picks if queue else [], reserved), count))
 
 
 def _candidates(view: Snapshot, queue: list[tuple[int, str]], reserved: list[int]) -> Iterator[tuple[int, str]]:

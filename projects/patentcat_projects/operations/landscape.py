@@ -1,8 +1,9 @@
 """A project's landscape. It is worked out when it is first asked for, and kept until the project changes."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -44,8 +45,29 @@ def analysis_of(folder: Path) -> Analysed:
         )
         return Analysed(view, analyse(named, _guesses(view, range(len(view))), view.state.applicants, title, sample))
 
-    stage = view.state.revision, view.sort and view.sort.model, view.review and view.review.revision
-    return remembered(folder, "landscape", (*stage, title, *view.state.applicants.items()), compute)
+    return remembered(folder, "landscape", (_stage(view), title, view.review and view.review.revision), compute)
+
+
+def behind(folder: Path, filters: Mapping[str, Any]) -> tuple[Snapshot, list[int]]:
+    """The patents behind a bar or a cell. Only a theme needs the whole landscape, with its map."""
+    from patentcat_projects.landscape.applicants import merged_names
+    from patentcat_projects.landscape.build import select
+    from patentcat_projects.landscape.decisions import Family, decide
+
+    if "theme" in filters:
+        view, analysis = analysis_of(folder)
+        return view, analysis.select(**filters)
+    with snapshot(folder) as view:
+        patents = view.patents()
+
+    def names() -> dict[str, str]:
+        return merged_names(Counter(name for patent in patents for name in patent.applicants), view.state.applicants)
+
+    def families() -> list[Family]:
+        applicants = remembered(folder, "applicants", (view.state.patents_revision, view.state.applicants), names)
+        return decide(patents, _guesses(view, range(len(view))), applicants, view.index.families)
+
+    return view, select(remembered(folder, "families", _stage(view), families), {}, **filters)
 
 
 def news(folder: Path, export: int) -> News:
@@ -110,6 +132,10 @@ def adopt_theme(folder: Path, given: ThemeCategory) -> None:
         if len(state.categories) == before:
             raise ConflictError(f"There is a category {category.name!r} already. Give the theme another name.")
         state.categories[-1] = category
+
+
+def _stage(view: Snapshot) -> object:
+    return view.state.revision, view.sort and view.sort.model, view.state.applicants
 
 
 def _guesses(view: Snapshot, numbers: Sequence[int]) -> "Guesses":

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patentcat.errors import ConflictError
 from patentcat.kernels.arrays import Bools, Floats, Ints
-from patentcat.picks import RANDOM
 from patentcat_projects.operations.categories import Names, within
-from patentcat_projects.operations.landscape import analysis_of
+from patentcat_projects.operations.landscape import behind
 from patentcat_projects.operations.search import search
 from patentcat_projects.schemas.patents import Filters
+from patentcat_projects.store.labels import is_random
 from patentcat_projects.store.snapshot import Labels, Snapshot, snapshot
 
 _OF_LANDSCAPE = ("year", "applicant", "country", "theme")
@@ -26,16 +25,19 @@ class Selection(NamedTuple):
 def select(folder: Path, filters: Filters) -> Selection:
     """With any filter of the landscape's, a family has one category, as it has there."""
     wanted = {name: value for name in _OF_LANDSCAPE if (value := getattr(filters, name)) not in (None, "")}
-    landscape = analysis_of(folder) if wanted or filters.families else None
+    by_family = {
+        "category": filters.category or None,
+        "decided_by": filters.decided_by,
+        "members": not filters.families,
+    }
+    found = behind(folder, wanted | by_family) if wanted or filters.families else None
     with snapshot(folder) as view:
         keep = np.ones(len(view), np.bool_)
         if filters.q and filters.q.strip():
             keep &= view.mask(list(search(view, filters.q)))
-    if landscape:
-        if landscape.view.state.patents_revision != view.state.patents_revision:
-            raise ConflictError("The project's exports have just changed. Try again.")
-        wanted |= {"category": filters.category or None, "decided_by": filters.decided_by}
-        keep &= view.mask(landscape.analysis.select(**wanted, members=not filters.families))
+    if found:
+        found[0].check_patents(view.state)
+        keep &= view.mask(found[1])
     else:
         if filters.category:
             keep &= view.where(partial(_is_in, _category(view, filters.category)))
@@ -77,5 +79,5 @@ def _kind(view: Snapshot, kind: str) -> Bools:
     if kind == "no_category":
         return ~view.where(bool)
     if kind == "random":
-        return view.mask([number for number in view.labels if RANDOM in view.judgements[number].pick])
+        return view.mask([number for number in view.labels if is_random(view.judgements[number].pick)])
     return {"doubtful": view.doubtful, "skipped": view.skipped, "off_topic": view.off_topic}[kind]

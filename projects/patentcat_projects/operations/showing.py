@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from patentcat.errors import ConflictError
 from patentcat.patent import CODE_FIELDS, Patent
 from patentcat.taxonomy.scheme import NO_SCHEME, installed_scheme
 from patentcat_projects.operations.labelling import offer
@@ -60,8 +59,7 @@ def next_patents(folder: Path, count: int, reader: str) -> NextPatents:
 def _again(view: Snapshot) -> Iterator[Database]:
     """A later transaction, in which the snapshot's numbers still mean the same patents."""
     with transaction(view.folder) as database:
-        if read_state(database).patents_revision != view.state.patents_revision:
-            raise ConflictError("The project's exports have just changed. Try again.")
+        view.check_patents(read_state(database))
         yield database
 
 

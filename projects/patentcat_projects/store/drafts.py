@@ -2,7 +2,6 @@
 
 import secrets
 import shutil
-from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -16,16 +15,19 @@ from patentcat_projects.store.snapshot import Snapshot, remembered
 _PREFIX, _PROBABILITIES = "model-", "probabilities.npy"
 
 
-def save_draft(folder: Path, model: Model, probabilities: Floats) -> str:
-    (draft := folder / f"{_PREFIX}{secrets.token_hex(8)}").mkdir()
-    write_bundle(model, draft)
+def save_draft(view: Snapshot, model: Model, probabilities: Floats) -> str:
+    """The draft of the present sort stays until the next time, since a request may be about to read it."""
+    earlier = view.folder / view.sort.model if view.sort else None
+    drop_drafts(view.folder, but_for=earlier)
+    (draft := view.folder / f"{_PREFIX}{secrets.token_hex(8)}").mkdir()
+    write_bundle(model, draft, beside=earlier)
     np.save(draft / _PROBABILITIES, probabilities.astype(np.float32))
     return draft.name
 
 
-def drop_drafts(folder: Path, but_for: Collection[str] = ()) -> None:
+def drop_drafts(folder: Path, but_for: Path | None = None) -> None:
     for draft in folder.glob(f"{_PREFIX}*"):
-        if draft.name not in but_for:
+        if draft != but_for:
             shutil.rmtree(draft, ignore_errors=True)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from patentcat.errors import NotFoundError
+from patentcat.picks import RANDOM, Pick
 from patentcat_projects.store.database import Database, now
 from patentcat_projects.store.state import as_json
 
@@ -34,6 +35,10 @@ class Event(NamedTuple):
 UNJUDGED = Judgement()
 _decode = msgspec.json.Decoder(Judgement).decode
 _EVENTS = "events JOIN changes ON changes.number = change"
+
+
+def is_random(pick: str) -> bool:
+    return (read := Pick.read(pick)) is not None and read.how == RANDOM
 
 
 def judgements(database: Database) -> dict[int, Judgement]:

@@ -28,7 +28,7 @@ class Shelf:
         """By the projects' names."""
         found = {}
         for folder in self.root.glob(_FOLDERS):
-            with suppress(FileNotFoundError, NotADirectoryError):
+            with suppress(NotFoundError):
                 found[name_of(folder)] = folder
         return found
 
@@ -121,7 +121,10 @@ def lock_in(folder: Path, purpose: str, seconds: float = -1) -> FileLock:
 
 
 def name_of(folder: Path) -> str:
-    return (folder / _NAME).read_text("utf-8", "replace").strip()
+    try:
+        return (folder / _NAME).read_text("utf-8", "replace").strip()
+    except (FileNotFoundError, NotADirectoryError):
+        raise NotFoundError("The project has been deleted.") from None
 
 
 def size_of(folder: Path) -> int:

@@ -1,6 +1,6 @@
 """A project at one moment, as arrays over its patents. What has not changed since the last look is not read again."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from patentcat.errors import NotFoundError
+from patentcat.errors import ConflictError, NotFoundError
 from patentcat.kernels.arrays import Bools, Floats, Ints
 from patentcat.patent import Patent
 from patentcat.picks import Pick
@@ -18,16 +18,16 @@ from patentcat_projects.store.database import Database, transaction
 from patentcat_projects.store.labels import Judgement, judgements
 from patentcat_projects.store.patents import Index, read_index, read_patents
 from patentcat_projects.store.results import Review, Sort, read_result
-from patentcat_projects.store.state import read_state
+from patentcat_projects.store.state import State, read_state
 
 T = TypeVar("T")
 Labels = tuple[str, ...]
 _PROJECTS_KEPT = 4
-_kept: dict[Path, dict[str, tuple[Hashable, Any]]] = {}
+_kept: dict[Path, dict[str, tuple[object, Any]]] = {}
 _keeping = Lock()
 
 
-def remembered(folder: Path, what: str, version: Hashable, compute: Callable[[], T]) -> T:
+def remembered(folder: Path, what: str, version: object, compute: Callable[[], T]) -> T:
     """One version of each thing is kept, for the few projects that this process used last."""
     with _keeping:
         things = _kept[folder] = _kept.pop(folder, {})
@@ -65,6 +65,11 @@ class Snapshot:
             if said.labels is not None:
                 patents[number] = patents[number]._replace(labels=said.labels, picked=Pick.read(said.pick))
         return patents
+
+    def check_patents(self, later: State) -> None:
+        """Whether this snapshot's numbers still mean the same patents."""
+        if later.patents_revision != self.state.patents_revision:
+            raise ConflictError("The project's exports have just changed. Try again.")
 
     def number_of(self, id_: str) -> int:
         """A publication number may be spelled in another way, if it then fits only one patent."""
