@@ -90,13 +90,14 @@ def analyse(
     places = {drawn[row]: place for row, place in layout([leads[at] for at in drawn]).items()}
 
     deciders = Counter(family.decided_by for family in families)
-    has_families = len(families) < len(patents) or any(patent.family for patent in patents)
+    publications = sum(count_publications(patents, family) for family in families)
+    has_families = len(families) < publications or any(patent.family for patent in patents)
     categories = counts.by_category(families, classes, outside, sample)
     landscape = Landscape(
         title=title or "Patent landscape",
         unit="families" if has_families else "publications",
         families=len(families),
-        publications=len(patents),
+        publications=publications,
         multi_label=any(len(family.categories) > 1 for family in families),
         decided=Decided(user=deciders["user"], model=deciders["model"], nobody=deciders[None]),
         sample=len(sample) * any(category.estimate for category in categories),
@@ -122,6 +123,11 @@ def analyse(
         notes=_missing(patents, families, has_families=has_families, has_map=bool(places)),
     )
     return Analysis(landscape, patents, families, theme_of, spellings, applicants)
+
+
+def count_publications(patents: Sequence[Patent], family: Family) -> int:
+    """Exports that overlap list some twice."""
+    return len({patents[row].id or row for row in family.members})
 
 
 def _missing(patents: Sequence[Patent], families: Sequence[Family], *, has_families: bool, has_map: bool) -> list[str]:

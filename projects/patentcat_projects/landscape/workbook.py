@@ -15,7 +15,7 @@ from patentcat.files.writers.workbook import MOST_ROWS, write_text
 from patentcat.hierarchy import ancestors
 from patentcat.system.scratch import scratch_folder
 from patentcat_projects.landscape.applicants import AUTOMATIC, COUNTED_AS, SPELLING, merged_names
-from patentcat_projects.landscape.build import Analysis
+from patentcat_projects.landscape.build import Analysis, count_publications
 from patentcat_projects.landscape.shapes import Landscape, NamedCount
 from patentcat_projects.landscape.summary_sheet import write_summary
 from patentcat_training.report.charts import plain
@@ -74,7 +74,8 @@ def _families(book: Any, analysis: Analysis) -> None:
         members = [patents[member] for member in family.members]
         return [
             *(category, "; ".join(parents), family.decided_by, first.id, first.title, family.year, family.date),
-            *(family.date_kind, "; ".join(family.applicants), "; ".join(family.countries), len(members)),
+            *(family.date_kind, "; ".join(family.applicants), "; ".join(family.countries)),
+            count_publications(patents, family),
             next((member.family for member in members if member.family), None),
             "; ".join(dict.fromkeys(member.id for member in members if member.id)),
             landscape.themes[analysis.themes[at]].name if at in analysis.themes else None,

@@ -132,3 +132,8 @@ def test_next_to_nothing_can_still_be_shown(patents):
     write_workbook(stream, analysis)
     assert analysis.landscape.decided.nobody == len(patents)
     assert "Not decided" in document(analysis.landscape) and zipfile.is_zipfile(stream)
+
+
+def test_exports_that_overlap_count_a_publication_once():
+    landscape = analyse([Patent("US9900001B2"), Patent("US9900002B2")] * 2, None).landscape
+    assert (landscape.unit, landscape.families, landscape.publications) == ("publications", 2, 2)
