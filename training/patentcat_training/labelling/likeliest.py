@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.special import logit
 
 from patentcat.errors import InputError
 from patentcat.kernels.arrays import Floats, Ints
@@ -40,6 +41,8 @@ def likeliest(
     if model and say and predictions is None:
         predictions = model.predict(patents)
     given = probabilities_of(predictions, category) if predictions else None
+    if predictions and given is not None:
+        given = np.where(predictions.off_topic, np.nan, given)  # Such a patent may still be relevant.
     if given is None and not here:
         raise InputError(f"No patent with text or codes is labelled {category!r}. Give a few that are, to start from.")
 
@@ -54,8 +57,8 @@ def likeliest(
         scores[rows[ranking.rows]] = (1 - say * (given is not None)) * _standard(ranking.scores)
         nearest = {int(rows[one]): int(rows[other]) for one, other in ranking.nearest.items()}
     if say and given is not None:
-        shares = np.nan_to_num(given[unread], nan=0).clip(1e-6, 1 - 1e-6)
-        scores[unread] += say * _standard(np.log(shares / (1 - shares)))
+        judged = unread[~np.isnan(given[unread])]
+        scores[judged] += say * _standard(logit(given[judged].clip(1e-6, 1 - 1e-6))) if len(judged) else 0
     order = np.argsort(-scores[unread], kind="stable").tolist()
     chosen = [pool.rows[at] for at in pool.one_a_family(order, count)]
     return [Suggestion(patents[row], "", _why(patents[nearest[row]] if row in nearest else None)) for row in chosen]

@@ -119,7 +119,7 @@ def sentences(status: Status) -> list[str]:
     if status["threshold"] is not None:
         said.append(
             f"To stop now and expect {target}, classify the export with this model and also keep the unread patents"
-            f" whose p({status['category']}) is {status['threshold']:g} or more, or that are off topic or have no"
+            f" whose p({status['category']}) is {status['threshold']:g} or more, or that have no"
             f" probability: {status['kept']:,} families."
         )
     return said
@@ -141,7 +141,7 @@ def members(patents: Sequence[Patent], category: str) -> Bools:
 
 
 def probabilities_of(predictions: Predictions, category: str) -> Floats | None:
-    """None if the model lacks the category. NaN where it cannot judge: a patent that is off topic may be relevant."""
+    """None if the model lacks the category. NaN where it cannot judge."""
     categories = predictions.model.categories
     if category in categories.columns:
         given = predictions.probabilities[:, categories.columns[category]]
@@ -149,7 +149,7 @@ def probabilities_of(predictions: Predictions, category: str) -> Floats | None:
         given = predictions.parents[:, list(categories.parents).index(category)]
     else:
         return None
-    return np.where(predictions.off_topic, np.nan, given)
+    return given
 
 
 def _progress(patents: Sequence[Patent], category: str, groups: Ints) -> _Progress:
