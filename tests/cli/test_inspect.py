@@ -20,6 +20,7 @@ def test_it_writes_and_shows_what_was_read(tmp_path, monkeypatch, capsys):
         "ipc": [],
         "family": None,
         "labels": ["pumps"],
+        "country": "EP",
     }
     assert (doubtful["cpc"], doubtful["labels"]) == (["F04D"], None)
     out, notes = capsys.readouterr()
