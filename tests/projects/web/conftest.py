@@ -10,35 +10,20 @@ expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="package")
-def playwright():
-    with sync_playwright() as running:
-        yield running
-
-
-@pytest.fixture(scope="package")
-def chromium(playwright):
+def chromium():
     if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not on PATH")
-    return playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
 
 
 @pytest.fixture
-def firefox(playwright):
-    """Firefox as Mozilla builds it, driven over WebDriver BiDi."""
-    if not (path := shutil.which("firefox-esr") or shutil.which("firefox")):
-        pytest.skip("Firefox is not on PATH")
-    browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-    yield browser
-    browser.close()
-
-
-@pytest.fixture
-def open_tab():
-    """`open_tab(browser, url)` gives a tab, which must raise no script error and ask nothing of another host."""
+def open_tab(chromium):
+    """`open_tab(url)` gives a tab, which must raise no script error and ask nothing of another host."""
     pages, faults = [], []
 
-    def tab(browser, url):
-        pages.append(page := browser.new_page(base_url=url))
+    def tab(url):
+        pages.append(page := chromium.new_page(base_url=url))
         page.set_default_timeout(90_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda sent: sent.url.startswith((url, "blob:", "data:")) or faults.append(sent.url))

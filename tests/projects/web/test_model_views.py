@@ -31,8 +31,8 @@ def url(chromium, launch, store):
 
 
 @pytest.fixture
-def page(open_tab, chromium, url):
-    page = open_tab(chromium, url)
+def page(open_tab, url):
+    page = open_tab(url)
     page.add_init_script(f"sessionStorage.setItem('patentcat key', '{KEY}')")
     page.goto("/")
     expect(page).to_have_url(re.compile("model=energy%402"))
@@ -194,8 +194,8 @@ def test_markup_stays_text_and_every_view_fits_a_narrow_window(page):
     expect(page.locator("main img")).to_have_count(0)
 
 
-def test_the_key_is_asked_for_until_it_is_right_and_serves_the_docs_too(open_tab, chromium, url, examples):
-    page = open_tab(chromium, url)
+def test_the_key_is_asked_for_until_it_is_right_and_serves_the_docs_too(open_tab, url, examples):
+    page = open_tab(url)
     page.goto("/#scores")
     page.get_by_label("API key").press("Escape")
     page.keyboard.type("wrong ✓\n")
