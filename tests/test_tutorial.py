@@ -20,10 +20,10 @@ ROOT = Path(__file__).parents[1]
 
 
 def fill_in(path):
-    """Agree with each guess."""
+    """Agree with each guess. The rows that were drawn at random have none."""
     book = openpyxl.load_workbook(path)
     for category, guess, *_ in book.active.iter_rows(min_row=2):
-        category.value = guess.value
+        category.value = guess.value or "other"
     book.save(path)
 
 
