@@ -69,7 +69,7 @@ def test_a_patent_of_an_unsure_kind_says_so(invent):
 
 
 def test_a_table_has_the_parents_and_can_be_corrected(tree_model, invent):
-    frame = pd.DataFrame([{"id": p.id, "abstract": p.abstract} for p in invent(3, seed=1)])
+    frame = pd.DataFrame([{"id": p.id, "abstract": p.abstract, "cpc": p.cpc[0]} for p in invent(3, seed=1)])
     results = tree_model.annotate(frame)
     assert list(results["parent of category"].fillna("")) == ["", "Power", "Power"]
     assert results["parent probability"][1] >= results["probability"][1]
