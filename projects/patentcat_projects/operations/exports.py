@@ -80,7 +80,7 @@ def add_export(shelf: Shelf, folder: Path, path: Path, columns: Choices, changed
 
 
 def remove_export(folder: Path, export: int) -> None:
-    """The labels that came with it go too. Those that were given in the project hold it back."""
+    """Its patents go with their labels, unless another export has them. Labels that were given here hold it back."""
     with exports_lock(folder):
         with snapshot(folder, write=True) as view, revising(view.database) as state:
             database, places = view.database, patents.read_places(view.database)

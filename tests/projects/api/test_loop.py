@@ -142,3 +142,14 @@ def test_a_further_export_shows_what_is_new_and_each_bar_leads_to_its_patents(pr
     assert b"<b>Volta" not in project.get("/landscape/view") + project.get("/landscape.html")
     assert openpyxl.load_workbook(io.BytesIO(project.get("/landscape.xlsx"))).sheetnames
     project.call("POST", "/landscape/themes", 404, json={"theme": 50})
+
+
+def test_a_theme_of_the_rest_becomes_a_category(still, patents):
+    still.add(
+        [patent if patent.labels == ("solar",) else patent._replace(labels=("none of these",)) for patent in patents],
+        150,
+    )
+    theme = still.get("/landscape")["themes"][0]
+    assert len(still.ids(theme=0, families=True)) == theme["families"]
+    added = still.call("POST", "/landscape/themes", json={"theme": 0, "name": "new"})["categories"][-1]
+    assert (added["name"], added["keywords"]) == ("new", theme["words"])
