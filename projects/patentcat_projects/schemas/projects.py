@@ -1,21 +1,35 @@
 """A project as a whole: its state, its exports and its categories."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, Json, StringConstraints
+from pydantic import AfterValidator, Field, Json, StringConstraints, model_validator
+from pydantic_core import PydanticCustomError, from_json
 
 from patentcat.service.schemas import ModelVersion, Shape
 
 MOST_CATEGORIES = 1000
-_ONE_LINE = r"^[^\x00-\x1f]*[^\s\x00-\x1f][^\x00-\x1f]*$"
-CategoryName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200, pattern=_ONE_LINE)]
-NewName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100, pattern=_ONE_LINE)]
+
+
+def _one_line(name: str) -> str:
+    if not name or min(name) < " ":
+        raise PydanticCustomError("name", "A name must be one line of text, and not empty")
+    return name
+
+
+CategoryName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200), AfterValidator(_one_line)]
+NewName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100), AfterValidator(_one_line)]
 TrainingState = Literal["idle", "running", "waiting", "paused", "failed"]
 Phrases = Annotated[list[Annotated[str, StringConstraints(max_length=500)]], Field(max_length=1000)]
 
 
 class Given(Shape, defer_build=False):
     """What FastAPI parses. If pydantic builds that only at its first use, it writes a warning into the log."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _whatever_its_type(cls, body: Any) -> Any:
+        """As `/classify` does, take JSON that is sent as something else, such as by `curl -d`."""
+        return from_json(body) if isinstance(body, bytes) else body
 
 
 class ProjectName(Given, json_schema_extra={"examples": [{"name": "Solar cookers"}]}):

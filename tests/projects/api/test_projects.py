@@ -34,6 +34,13 @@ def test_other_sites_are_refused(client):
     assert client.get("/projects", headers={"Origin": "http://other.example"}).status_code == 403
 
 
+def test_json_is_taken_as_curl_sends_it(still):
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    assert still.call("PUT", "/categories", content='{"categories": [{"name": "a"}]}', headers=form)["categories"]
+    still.call("PUT", "/categories", 422, content="a=b", headers=form)
+    assert "not empty" in still.name_categories([{"name": " "}], 422)["error"]
+
+
 def test_deleting_leaves_nothing_even_in_mid_training(client, project, patents, until):
     project.add(patents, 30)
     folder = client.app.state.shelf.find(project.name)

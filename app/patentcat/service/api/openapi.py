@@ -56,7 +56,8 @@ def describe_api(app: FastAPI, settings: ServiceSettings) -> dict[str, Any]:
     )
     shapes = spec["components"]["schemas"]
     batch = schemas.Batch.model_json_schema(ref_template=_REFERENCE)
-    shapes |= {**batch.pop("$defs"), "Batch": batch, "Error": schemas.Error.model_json_schema()}
+    error = schemas.Error.model_json_schema(ref_template=_REFERENCE)
+    shapes |= {**batch.pop("$defs"), "Batch": batch, **error.pop("$defs"), "Error": error}
     batch["properties"]["patents"]["maxItems"] = settings.max_batch
     for name in TEXT_FIELDS:
         shapes["Patent"]["properties"][name]["anyOf"][0]["maxLength"] = settings.max_text

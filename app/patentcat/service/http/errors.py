@@ -32,6 +32,8 @@ def error_response(error: Exception) -> Response | None:
         return json_response({"error": NO_ROOM}, 507)
     if isinstance(error, HTTPException) and isinstance(error.__cause__, LimitError):
         return error_response(error.__cause__)
+    if isinstance(error, HTTPException) and isinstance(error.__cause__, UnicodeError | RecursionError):
+        return json_response({"error": "The body is not JSON in UTF-8, or is nested too deeply."}, 422)
     if isinstance(error, HTTPException):
         return json_response({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
