@@ -117,8 +117,8 @@ def test_xml_entities_are_not_fetched(save):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", 'My search\nid,title\n1,Pump\n2,"Kite\n3,Fan\n', "line 4: a quote"),
-        ("a.csv", 'id,title\n1,"Kite\n2,"Fan"\n', "line 2: a quote"),
+        ("a.csv", 'My search\nid,title\n1,Pump\n2,"Kite\n3,Fan\n', "line 4: the file is cut off, or a quote"),
+        ("a.csv", 'id,title\n1,"Kite\n2,"Fan"\n', "line 2: the file is cut off, or a quote"),
         ("a.csv", "id,title,abstract\n1,Pump,Lifts\n2,Ki", "line 3.*cut off"),
         ("a.csv", "id,title\n1,Pump, quiet\n", "line 2: this row has 3 cells"),
         ("a.csv", "Owner,Year\nx,2001\n", "'Owner', 'Year'.*columns="),
@@ -183,7 +183,7 @@ def test_pieces_end_only_between_rows(tmp_path_factory, rows, bare, size):
 
 
 def test_an_error_far_into_a_file_names_its_line(save):
-    with pytest.raises(InputError, match="line 6002: a quote"):
+    with pytest.raises(InputError, match="line 6002: the file is cut off, or a quote"):
         read(save("id,title\n" + '1,"Pump\nfor oil"\n' * 3000 + '2,"Kite\n' + "3,Fan\n" * 3000))
 
 

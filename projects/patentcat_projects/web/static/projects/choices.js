@@ -1,5 +1,5 @@
 // The categories to choose from while labelling. Each keeps its key, whatever the model guesses.
-import { NO_CATEGORY, childOf, parentOf, percent, same } from "../lib/format.js";
+import { NO_CATEGORY, childOf, listed, parentOf, percent, same } from "../lib/format.js";
 import { useListener } from "../lib/hooks.js";
 import { html, useRef, useState } from "../lib/view.js";
 
@@ -21,9 +21,13 @@ export function Choices({ patent: { guess: given, probabilities }, project: { ca
   const [typed, setTyped] = useState("");
   const search = useRef(null);
   const wanted = typed.trim();
-  const matching = names.filter((name) => name.toLowerCase().includes(wanted.toLowerCase()));
+  const shares = new Map(Object.entries(probabilities ?? {}));
+  // A long list scrolls, so there the likeliest come first.
+  const likeliness = (name) => (names.length > DIGITS.length ? Boolean(guess?.includes(name)) + (shares.get(name) ?? 0) : 0);
+  const ordered = names.toSorted((a, b) => likeliness(b) - likeliness(a));
+  const matching = ordered.filter((name) => name.toLowerCase().includes(wanted.toLowerCase()));
   const offered = wanted && !names.some((name) => same(name, wanted)) ? [...matching, wanted] : matching;
-  const shown = wanted ? offered : [...new Set([...names, ...(multi_label ? ticked : [])])];
+  const shown = wanted ? offered : [...new Set([...ordered, ...(multi_label ? ticked : [])])];
   const accept = () => (multi_label ? onLabel(ticked) : guess && onLabel(guess));
 
   function choose(name) {
@@ -47,7 +51,6 @@ export function Choices({ patent: { guess: given, probabilities }, project: { ca
     if (event.key === "Enter" && wanted && !event.isComposing) choose(names.find((name) => same(name, wanted)) ?? offered[0]);
   }
 
-  const shares = new Map(Object.entries(probabilities ?? {}));
   return html`
     <div class="choices" role="group" aria-label="Categories">
       ${shown.map((name) => html`
@@ -61,5 +64,6 @@ export function Choices({ patent: { guess: given, probabilities }, project: { ca
     </div>
     <input ref=${search} aria-label="Find or add a category" placeholder="Press / to find or add a category" maxlength="200"
       value=${typed} onInput=${(event) => setTyped(event.target.value)} onKeyDown=${searchKey} />
+    ${multi_label && html`<p class="quiet">Ticked: ${listed(ticked)}</p>`}
     <button class="primary" disabled=${!multi_label && !guess} onClick=${accept}>${multi_label ? "Save these" : "The model is right"} <kbd>Enter</kbd></button>`;
 }

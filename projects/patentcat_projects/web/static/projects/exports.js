@@ -27,7 +27,7 @@ export function Exports({ project, routes, reload, drop, waiting, setWaiting }) 
       </div>`}
     ${added.map(({ file, new_patents, labels, number, notes }) => html`
       <div class="done" role="status">
-        ${file}: ${counted(new_patents, "new patent")}, and ${counted(labels, "label")} added or changed.
+        ${file}: ${counted(new_patents, "new patent")}${labels > 0 && `, and ${counted(labels, "label")} added or changed`}.
         ${number === null && notes.map((note) => html`<p class="quiet">${note}</p>`)}
       </div>`)}
     ${project.exports.length > 0 && html`
