@@ -8,7 +8,8 @@ from pydantic import PositiveInt
 
 from patentcat.settings import ServiceSettings
 
-OFF = "off"
+_OFF = ("off", "no", "none", "false", "0")
+"""Whoever writes any of these wants nothing stored, and no folder of that name."""
 
 
 class ProjectSettings(ServiceSettings):
@@ -25,7 +26,7 @@ class ProjectSettings(ServiceSettings):
     def projects_folder(self) -> Path | None:
         """None if projects are off. Unless a folder is named, they are off where strangers could read them."""
         if self.projects is not None:
-            return None if self.projects.lower() == OFF else Path(self.projects).expanduser().absolute()
+            return None if self.projects.strip().lower() in _OFF else Path(self.projects).expanduser().absolute()
         if self.api_key or _is_loopback(self.host):
             return platformdirs.user_data_path("patentcat") / "projects"
         return None

@@ -78,7 +78,7 @@ def test_projects_are_on_where_no_stranger_reaches_them(tmp_path):
         return ProjectSettings(**settings).projects_folder
 
     assert folder() == folder(host="::1") == folder(host="0.0.0.0", api_key="secret") is not None
-    assert folder(host="0.0.0.0", allow_no_key=True) is folder(projects="OFF") is None
+    assert folder(host="0.0.0.0", allow_no_key=True) is folder(projects="OFF") is folder(projects="0") is None
     assert folder(host="0.0.0.0", projects=str(tmp_path)) == tmp_path
 
 
