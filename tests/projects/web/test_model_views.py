@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import patentcat
 from patentcat.bundles.store import Store
+from patentcat_training import train
 
 pytestmark = pytest.mark.browser
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -65,6 +66,7 @@ def test_pasting_by_keyboard_gives_bars_learners_marked_words_and_the_tree(page)
     expect(page.locator(".glossary")).to_contain_text("distances between CPC trees")
 
     page.get_by_role("button", name="MRI coil").click()
+    expect(page.locator("#patent .verdict")).to_have_text("Off topic")
     page.get_by_role("button", name="Back to your patent").click()
     expect(page.locator("[name=title]")).to_have_value("Rotor BLADES")
     page.get_by_role("button", name="Clear").click()
@@ -89,7 +91,23 @@ def test_the_pick_outlasts_a_reload_and_no_answer_stays_under_another_name(page,
     page.reload()
     expect(page.locator("#scores")).to_contain_text("several@1")
     store.publish(model.model_copy(update={"name": "newer"}))
+    page.evaluate("dispatchEvent(new Event('focus'))")
     expect(page.locator("[name=model]")).to_contain_text("newer")
+
+
+def test_a_first_sort_shows_its_parents_what_it_rests_on_and_that_it_has_no_scores(page, store, examples):
+    train(
+        examples / "export.csv",
+        name="first",
+        models=store.root,
+        categories=["Power > wind", "Power > solar", "battery"],
+    )
+    page.goto("/#patent?model=first@1")
+    page.locator("[name=cpc]").fill("F03D 1/06")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".result")).to_contain_text(re.compile(r"says\s*Power > wind.*Parents\s*Power.*codes alone"))
+    page.get_by_role("link", name="Scores").click()
+    expect(page.locator("#scores")).to_contain_text("No scores yet")
 
 
 def test_uploading_filtering_correcting_and_downloading(page, examples, downloaded):

@@ -205,6 +205,21 @@ def test_reviewing_reshaping_and_the_landscape(service, open_tab, make_project, 
         expect(page.locator("main img")).to_have_count(0)
 
 
+def test_a_theme_becomes_a_category(service, open_tab, examples):
+    service.call("POST", "projects", json={"name": "Themes"})
+    for name in "energy.csv", "export.csv":
+        service.call("POST", "projects/Themes/exports", files={"file": (name, (examples / name).read_bytes())})
+    page = open_tab(service.url)
+    page.goto("/#results?project=Themes")
+    learned(page)
+    step(page, "Landscape")
+    theme = page.locator(".clickable[aria-busy=false] [data-theme]").first
+    name = theme.get_attribute("data-name")
+    theme.get_by_role("button").click()
+    page.get_by_role("link", name="Rename or describe it").click()
+    expect(page.locator(".categories li").last).to_contain_text(name)
+
+
 def test_a_workbook_saved_again_by_libreoffice_brings_its_corrections(
     service, open_tab, make_project, downloaded, tmp_path
 ):

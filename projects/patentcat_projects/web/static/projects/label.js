@@ -60,7 +60,7 @@ export function Label({ project, routes, reload }) {
 }
 
 function Suggestion({ patent, busy }) {
-  const { picked, guess, probability, off_topic, note, explanation } = patent;
+  const { picked, guess, probability, note, explanation } = patent;
   const [label, setLabel] = useState(null);
   const all = reasonsOf(explanation);
   const shown = all.find((reasons) => reasons.label === label) ?? all[0];
@@ -71,7 +71,6 @@ function Suggestion({ patent, busy }) {
         <b>Picked at random.</b> The model’s guess is hidden, so that your answer can measure it.`
         : !guess ? "The model has no guess for this one." : html`
         The model says <b>${listed(guess)}</b>${probability !== null && `, ${percent(probability, 0)} sure`}${words.length ? `, for “${words.join("”, “")}”.` : "."}`}
-        ${off_topic && html` <span class="tag">off topic</span>`}
         ${note && html`<p class="quiet">${sentence(note)}</p>`}
         <${ReasonsChoice} all=${all} shown=${shown} onPick=${setLabel} />
       </div>

@@ -23,7 +23,7 @@ const Estimate = ({ title, estimate: { value, low, high, method } }) => html`
     <div class="meter"><span class="track">
       <i class="range" style=${`left:${percent(low)};width:${percent(high - low)}`} /><i class="point" style=${`left:${percent(value)}`} />
     </span></div>
-    <p class="quiet">${method}</p>
+    <details><summary>How this is estimated</summary><p class="quiet">${method}</p></details>
   </div>`;
 
 export function Scores({ project: { scores: { accuracy, recall, weakest, stop, advice }, doubtful }, routes }) {
@@ -37,8 +37,7 @@ export function Scores({ project: { scores: { accuracy, recall, weakest, stop, a
 }
 
 export const Progress = (props) => html`
-  <section class="card progress">
-    <h2>Progress</h2>
+  <section class="card progress" aria-label="Progress">
     <${Scores} ...${props} />
     <details>
       <summary>Labelling with colleagues?</summary>
