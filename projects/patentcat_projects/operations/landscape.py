@@ -74,6 +74,7 @@ def news(folder: Path, export: int) -> News:
     """As `classify --since` counts it, against the exports that came before."""
     from patentcat_projects.landscape.decisions import UNDECIDED
     from patentcat_projects.landscape.monitoring import NEW_FAMILY, NEW_MEMBER, SET_ASIDE, find_news
+    from patentcat_projects.operations.likeness import unlike_earlier
 
     with snapshot(folder) as view:
         if export not in read_exports(view.database):
@@ -90,7 +91,8 @@ def news(folder: Path, export: int) -> News:
         by_category=dict(by_category.most_common()),
         off_topic=set_aside,
         known_families=len(found.families[NEW_MEMBER]),
-        warning=unlike_training(int(view.off_topic[list(numbers.values())].sum()), len(given)) or None,
+        warning=unlike_training(int(view.off_topic[list(numbers.values())].sum()), len(given))
+        or unlike_earlier(earlier, given),
     )
 
 

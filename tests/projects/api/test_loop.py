@@ -153,3 +153,13 @@ def test_a_theme_of_the_rest_becomes_a_category(still, patents):
     assert len(still.ids(theme=0, families=True)) == theme["families"]
     added = still.call("POST", "/landscape/themes", json={"theme": 0, "name": "new"})["categories"][-1]
     assert (added["name"], added["keywords"]) == ("new", theme["words"])
+
+
+def test_an_export_from_another_field_is_warned_of_before_there_are_labels(still, patents):
+    fields = "Vaccine against influenza virus", "A vaccine has a viral antigen and an adjuvant, for an immune response."
+    strangers = [
+        patent._replace(id=f"EP{3_000_000 + at}", title=f"{fields[0]} {at}", abstract=fields[1], cpc=("A61K39/145",))
+        for at, patent in enumerate(patents[:20])
+    ]
+    numbers = [still.add(some)["number"] for some in (patents[:80], patents[80:], strangers)]
+    assert [bool(still.get(f"/exports/{number}/news")["warning"]) for number in numbers] == [False, False, True]
