@@ -46,6 +46,10 @@ class LimitError(InputError):
     """Input past a stated limit."""
 
 
+class FileTooLargeError(LimitError):
+    """A file past a limit on those that others send. The command line has no such limit."""
+
+
 class DamagedFileError(InputError):
     """A file that was cut off or garbled on its way, so that exporting it again is the first thing to try."""
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
-from patentcat.errors import InputError, LimitError, Option, column_option, did_you_mean
+from patentcat.errors import FileTooLargeError, InputError, Option, column_option, did_you_mean
 from patentcat.files.columns.doubts import tell_doubts
 from patentcat.files.columns.earlier_results import DECIDED_BY
 from patentcat.files.columns.export import Batch, Export, Task
@@ -147,7 +147,7 @@ class Reader:
         exports = [Export(table, self._choices, main_first) for table in open_tables(path, self._wanted, limits)]
         pieces = (piece for export in exports for piece in export.table.pieces())
         if limits != NO_LIMITS and any(rows > limits.rows for rows in accumulate(len(piece()) for piece in pieces)):
-            raise LimitError(f"{path} has more than the limit of {limits.rows:,} rows.", "Split it.")
+            raise FileTooLargeError(f"{path} has more than the limit of {limits.rows:,} rows.", "Split it.")
         return exports
 
     def _with_shares(self, read: Callable[[Export], Iterator[T]]) -> Iterator[tuple[T, float]]:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
-from patentcat.errors import DamagedFileError, InputError, LimitError
+from patentcat.errors import DamagedFileError, FileTooLargeError, InputError, LimitError
 from patentcat.files.tables.limits import ALWAYS_UNPACKED, LARGEST_DOCUMENT, MOST_EXPANSION, Limits
 
 
@@ -43,7 +43,9 @@ class Source:
 
     def check_size(self, unpacked: int) -> None:
         if unpacked > self.limits.size:
-            raise LimitError(f"{self.name} holds more than the limit of {self.limits.size / 1e6:,g} MB.", "Split it.")
+            raise FileTooLargeError(
+                f"{self.name} holds more than the limit of {self.limits.size / 1e6:,g} MB.", "Split it."
+            )
         if unpacked > max(ALWAYS_UNPACKED, MOST_EXPANSION * self.size):
             raise LimitError(
                 f"{self.name} unpacks to over {MOST_EXPANSION} times its size, which is the limit."
