@@ -137,3 +137,4 @@ class Error(Shape):
     cause: str | None = Field(None, description="The message without its remedy, where the two are apart.")
     options: list[ErrorOption] = Field(default_factory=list, description="What the remedy asks to be set.")
     damaged: bool = Field(False, description="Whether a file was cut off or garbled.")
+    too_large: bool = Field(False, description="Whether a file is past the limits on uploads.")

@@ -6,6 +6,7 @@ import time
 from starlette.exceptions import HTTPException
 from starlette.types import Message, Receive, Scope
 
+from patentcat.errors import FileTooLargeError
 from patentcat.service.http.context import Service
 from patentcat.service.http.errors import busy, past_limit
 
@@ -49,6 +50,8 @@ class BodyReader:
         settings = self._service.settings
         if size > (limit := getattr(settings, self._setting)):
             error = past_limit("The request has too many bytes", limit, self._setting, "Send it in parts.")
+            if self._setting == "max_upload_bytes":
+                error = FileTooLargeError(f"The file is past the limit of {limit / 1e6:,g} MB.", error.remedy)
             raise HTTPException(413) from error
         if size > _ALWAYS_ROOM and self._service.body_bytes[self._setting] > settings.max_jobs * limit:
             raise busy()

@@ -8,7 +8,14 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from patentcat.errors import ConflictError, DamagedFileError, LimitError, NotFoundError, PatentcatError
+from patentcat.errors import (
+    ConflictError,
+    DamagedFileError,
+    FileTooLargeError,
+    LimitError,
+    NotFoundError,
+    PatentcatError,
+)
 
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 NO_ROOM = "The server has no room for this: its disk, or its temporary folder (TMPDIR), is full or cannot be written."
@@ -50,6 +57,8 @@ def error_response(error: Exception) -> Response | None:
         body["options"] = [{"name": option.name, "key": option.key} for option in error.options]
     if isinstance(error, DamagedFileError):
         body["damaged"] = True
+    if isinstance(error, FileTooLargeError):
+        body["too_large"] = True
     return json_response(body, status)
 
 

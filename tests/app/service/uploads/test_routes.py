@@ -161,7 +161,8 @@ def test_the_limits_hold_for_compressed_files_too(connect):
     files = {"a.csv": large, "a.csv.gz": gzip.compress(large), "a.xlsx": padded.getvalue(), "rows.csv": EXPORT * 3}
     for name, content in files.items():
         response = upload(client, content, name)
-        assert response.status_code == 413 and "limit" in response.json()["error"], name
+        assert response.status_code == 413 and "limit" in response.json()["cause"], name
+        assert response.json()["too_large"] and "PATENTCAT" not in response.json()["cause"]
 
 
 def test_the_code_tree_has_parents_first_and_siblings_in_order(client):

@@ -6,11 +6,11 @@ const TOO_LARGE = "Export it again in several parts, or use the command line, wh
 
 /** `columns` are the fields for which the service wants a column named. */
 class Refusal extends Error {
-  constructor(status, { error, cause = error, options = [], damaged }, sentFile) {
+  constructor(status, { error, cause = error, options = [], damaged, too_large }) {
     const columns = options.filter(({ name }) => name === "columns").map((option) => option.key);
     const remedy = damaged ? "Export it again from your database, and drop the file as it was saved."
       : columns.length ? `Say which column holds the ${columns.join(" and ")}.`
-      : status === 413 && sentFile && cause !== error ? TOO_LARGE : "";
+      : too_large ? TOO_LARGE : "";
     super(remedy ? `${cause} ${remedy}` : error ?? `The server answered with status ${status}. Try again.`);
     Object.assign(this, { status, columns });
   }
@@ -28,7 +28,7 @@ async function call(path, { query = {}, body, form, method = body || form ? "POS
       throw new Error(`The service did not answer. Check that it is running, and try again.${large}`);
     });
     if (response.ok) return response;
-    if (response.status !== 401) throw new Refusal(response.status, await response.json().catch(() => ({})), form);
+    if (response.status !== 401) throw new Refusal(response.status, await response.json().catch(() => ({})));
     if (key() === sent) await askForKey();
   }
 }
