@@ -45,8 +45,10 @@ class Number(NamedTuple):
 
     @classmethod
     def of(cls, written: str, country: str = "") -> "Number":
-        text = re.sub(r"^特[開表許]第?", "JP", unicodedata.normalize("NFKC", written).upper())
-        match = _NUMBER.fullmatch(_PUNCTUATION.sub("", text))
+        text = written.upper()
+        if not written.isascii():
+            text = re.sub(r"^特[開表許]第?", "JP", unicodedata.normalize("NFKC", written).upper())
+        match = _NUMBER.fullmatch(text) or _NUMBER.fullmatch(_PUNCTUATION.sub("", text))
         if not match or (len(match[3]) < 4 and not (match[1] and match[2])):
             return cls("", text.lstrip("0") or text, "", written)
         country, digits, kind = match[1] or country, match[3], match[4] or ""

@@ -34,9 +34,23 @@ def as_rows(matrix: Matrix) -> Rows:
 @kernel
 def _dense_places(height: int, width: int) -> tuple[Ints, Ints]:
     columns = np.empty((height, width), np.uint32)
-    for column in range(width):
-        columns[:, column] = column
+    for row in range(height):
+        for column in range(width):
+            columns[row, column] = column
     return columns.ravel(), np.arange(height + 1) * width
+
+
+@kernel
+def square(vector: Floats) -> np.float32:
+    """The squared length, as four sums that need not wait for each other."""
+    a = b = c = d = np.float32(0)
+    whole = len(vector) & -4
+    for at in range(0, whole, 4):
+        a, b = a + vector[at] * vector[at], b + vector[at + 1] * vector[at + 1]
+        c, d = c + vector[at + 2] * vector[at + 2], d + vector[at + 3] * vector[at + 3]
+    for at in range(whole, len(vector)):
+        a += vector[at] * vector[at]
+    return (a + b) + (c + d)
 
 
 def as_scipy(matrix: Matrix) -> "csr_array[np.float32] | Floats":

@@ -10,6 +10,7 @@ from patentcat.files.reader import Columns, Reader
 from patentcat.files.writers import Column
 from patentcat.model.result_columns import ResultColumns, row_decisions
 from patentcat.patent import Patent
+from patentcat.system.memory import reuse_memory
 
 if TYPE_CHECKING:
     from patentcat.model.model import Model
@@ -41,5 +42,6 @@ def annotated(
 
 
 def _batches(frame: Any, columns: Columns | None) -> list[Batch]:
+    reuse_memory()
     empty = getattr(frame, "shape", (1,))[0] == 0
     return [] if empty else [batch for batch, _ in Reader(frame, columns=columns).batches()]

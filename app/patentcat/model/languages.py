@@ -11,8 +11,8 @@ import numpy as np
 from patentcat.component import Component, Stored
 from patentcat.kernels.arrays import Ints
 from patentcat.kernels.jit import kernel
+from patentcat.kernels.lookup import Lookup
 from patentcat.model.views.base import FeatureBatch
-from patentcat.model.views.terms import find, hash_table
 from patentcat.model.views.vector_table import FIRST_WORDS
 
 LATIN = ("French", "German", "Spanish", "Portuguese", "Italian", "Dutch")
@@ -52,16 +52,16 @@ class Languages(Component):
         return batch.cached(("languages", field), lambda: self._of(batch, field))
 
     def _of(self, batch: FeatureBatch, field: str) -> Ints:
-        if field in ("title", "abstract"):
-            words, titles = batch.words(("title", "abstract"), FIRST_WORDS), batch.words(("title",), FIRST_WORDS)
-            return _identify(*words, titles.starts, field == "abstract", *self._tables)
-        words = batch.words((field,), _SAMPLE)
-        return _identify(*words, words.starts, False, *self._tables)
+        fields, limit = (("title", "abstract"), FIRST_WORDS) if field in ("title", "abstract") else ((field,), _SAMPLE)
+        words, heads = batch.words(fields, limit), batch.words(fields[:1], limit)
+        places = batch.cached(("language words", fields), lambda: [one.places(words.keys) for one in self._lookups])
+        english, function_words = places
+        found = (words.points, words.spans, english, function_words, words.starts)
+        return _identify(*found, heads.starts, field == "abstract", self.masks, _SCRIPT_OF)
 
     @cached_property
-    def _tables(self) -> tuple[Ints, ...]:
-        english, function_words = self.english, self.function_words
-        return english, hash_table(english), function_words, hash_table(function_words), self.masks, _SCRIPT_OF
+    def _lookups(self) -> tuple[Lookup, Lookup]:
+        return Lookup(self.english), Lookup(self.function_words)
 
 
 def language_name(mask: int) -> str:
@@ -74,18 +74,18 @@ def language_name(mask: int) -> str:
 def _identify(
     points: Ints,
     spans: Ints,
-    keys: Ints,
+    english: Ints,
+    function_words: Ints,
     starts: Ints,
     head_starts: Ints,
     tail: bool,
-    english: Ints,
-    english_slots: Ints,
-    function_words: Ints,
-    function_slots: Ints,
     masks: Ints,
     script_of: Ints,
 ) -> Ints:
-    """Of each text's head, which has as many words as `head_starts` says, or of the tail after it."""
+    """Of each text's head, which has as many words as `head_starts` says, or of the tail after it.
+
+    `english` and `function_words` hold each word's place in those lists, or -1.
+    """
     found, votes = np.zeros(len(starts) - 1, np.int64), np.zeros(_COUNT, np.int64)
     for text in range(len(found)):
         middle = starts[text] + head_starts[text + 1] - head_starts[text]
@@ -95,14 +95,14 @@ def _identify(
         for word in range(first, last):
             # By its last letter, "μm" is no Greek word.
             script = script_of[np.minimum(np.int64(points[spans[word, 2] - 1]), 0xFFFF)]
-            place = function_slots[find(keys[word], function_words, function_slots)]
+            place = function_words[word]
             if script:
                 votes[script] += 1
             elif place >= 0:
                 marked += 1
                 for bit in range(_CHINESE):
                     votes[bit] += masks[place] >> bit & 1
-            elif english_slots[find(keys[word], english, english_slots)] >= 0:
+            elif english[word] >= 0:
                 known += 1
             else:
                 accented += points[spans[word, 0] : spans[word, 2]].max() > 127

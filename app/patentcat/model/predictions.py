@@ -135,9 +135,10 @@ class Predictions:
             classes, fused = np.array(self.model.classes, object)[order].tolist(), np.take_along_axis(fused, order, 1)
             views = None if views is None else np.take_along_axis(views, order[None], 2)
         by_learner = None if views is None else views.transpose(1, 0, 2).tolist()
-        rows = zip(self.patents, self.label, self.labels, classes, fused.tolist(), self.known.T.tolist(), strict=True)
+        answers = zip(*self.known.tolist(), strict=True)
+        rows = zip(self.patents, self.label, self.labels, classes, fused.tolist(), answers, strict=True)
         results: list[dict[str, Any]] = []
-        off_topic, notes = self.off_topic.tolist(), self.notes
+        off_topic, notes, said = self.off_topic.tolist(), self.notes, dict[object, tuple[str, ...]]()
         for row, (patent, label, labels, names, shares, known) in enumerate(rows):
             if label is None and patent.is_empty:
                 results.append({"id": patent.id, "error": "; ".join(notes[row])})
@@ -157,8 +158,10 @@ class Predictions:
                 }
             if self.explanations is not None:
                 result["explanation"] = self.explanations[row]
-            silent = label is None or all(known)
-            result["warnings"] = [*notes[row], *(() if silent else self._abstentions(patent, known))]
+            result["warnings"] = warnings = notes[row].copy()
+            if label is not None and False in known:
+                case = known, _empty_fields(patent)
+                warnings += said.get(case) or said.setdefault(case, _abstentions(self.model.ensemble.readers, *case))
             results.append(result)
         if self.model.categories.parents:
             self._add_parents(results)
@@ -176,8 +179,10 @@ class Predictions:
     def _choice(self) -> tuple[Ints, Bools, Ints]:
         return _choose(self.probabilities, self.thresholds, self.model.multi_label)
 
-    def _abstentions(self, patent: Patent, known: list[bool]) -> tuple[str, ...]:
-        return _abstentions(self.model.ensemble.readers, (*known,), (*map(bool, patent[1:7]),))
+
+def _empty_fields(patent: Patent) -> tuple[bool, ...]:
+    title, abstract, claims, description, cpc, ipc = patent[1:7]
+    return not title, not abstract, not claims, not description, not cpc, not ipc
 
 
 def unsure_kind(parent: str) -> str:
@@ -199,12 +204,12 @@ def _choose(probabilities: Floats, thresholds: Floats, multi_label: bool) -> tup
 
 
 @lru_cache(maxsize=1024)
-def _abstentions(readers: Readers, known: tuple[bool, ...], present: tuple[bool, ...]) -> tuple[str, ...]:
+def _abstentions(readers: Readers, known: tuple[bool, ...], empty: tuple[bool, ...]) -> tuple[str, ...]:
     """A sentence for each cause of abstaining."""
-    has, silent = dict(zip(TEXT_FIELDS + CODE_FIELDS, present, strict=True)), defaultdict(list)
+    lacks, silent = dict(zip(TEXT_FIELDS + CODE_FIELDS, empty, strict=True)), defaultdict(list)
     for (name, fields), answered in zip(readers, known, strict=True):
         if not answered:
-            given = [field for field in fields if has[field]]
+            given = [field for field in fields if not lacks[field]]
             silent[f"nothing known in the {_name(given)}" if given else f"no {_name(fields)}"].append(name)
     return tuple(f"{cause}: {', '.join(names)} abstained" for cause, names in silent.items())
 

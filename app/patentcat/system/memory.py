@@ -1,13 +1,15 @@
-"""Getting along with glibc's allocator, in processes that are patentcat's alone. The library never calls these."""
+"""Getting along with glibc's allocator. The last two are only for processes that are patentcat's alone."""
 
 import ctypes
 import gc
 import platform
+from functools import cache
 
 _MOST_ARENAS = -8
 _GLIBC = platform.libc_ver()[0] == "glibc"
 
 
+@cache
 def reuse_memory() -> None:
     """glibc gives back what each batch frees, and the page faults cost the next up to a fifth of its time.
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from patentcat.errors import InputError
-from patentcat.kernels.arrays import Array, Floats, Ints, Ragged
+from patentcat.kernels.arrays import Array, Floats, Ints, Ragged, starts_of
 from patentcat.kernels.jit import kernel
+from patentcat.kernels.lookup import Lookup
 from patentcat.taxonomy.blocks import GHOST, pack
 from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
 from patentcat.taxonomy.symbols import parse_codes, settle_codes
-from patentcat.taxonomy.trees import LEVEL_BITS, LEVELS, CodeTrees, postorder
+from patentcat.taxonomy.trees import LEVEL_BITS, LEVELS, CodeTrees, distinct_nodes
 from patentcat.taxonomy.zhang_shasha import LANES, best_gains
 
 
@@ -32,21 +33,65 @@ class Costs:
 
 
 class EditDistances:
-    """Exact tree edit distances to fixed trees, which are given and asked for as `CodeTrees.paths`."""
+    """Exact tree edit distances to fixed trees, which are given and asked for as `CodeTrees.paths` of one scheme."""
 
     def __init__(self, paths: Ragged, costs: Costs) -> None:
-        self._costs = costs
+        self._costs, self._factors = costs, np.array(costs.levels, np.float64)
+        nodes = Ragged(*distinct_nodes(*paths))
+        self.sizes = _sizes(*nodes, self._factors)
+        self._gains = (
+            _Mappings(paths, nodes, costs)
+            if costs.relabel < costs.delete + costs.insert
+            else _SharedNodes(nodes, costs)
+        )
+
+    def warm_up(self) -> None:
+        self._gains.warm_up()
+
+    def __call__(self, paths: Ragged) -> Floats:
+        return self.with_sizes(paths)[0]
+
+    def with_sizes(self, paths: Ragged) -> tuple[Floats, Floats]:
+        """The distances, and each tree's size: its nodes, weighted by level."""
+        nodes = Ragged(*distinct_nodes(*paths))
+        sizes, out = _sizes(*nodes, self._factors), np.zeros((len(nodes.starts) - 1, len(self.sizes)))
+        self._gains.write(paths, nodes, out)
+        _gains_to_distances(out, float(self._costs.delete), sizes, float(self._costs.insert), self.sizes)
+        return out, sizes
+
+
+class _SharedNodes:
+    """The gains where relabelling saves nothing.
+
+    All trees are cut from one ordered hierarchy, so the best mapping then pairs just the nodes that two trees share.
+    """
+
+    def __init__(self, nodes: Ragged, costs: Costs) -> None:
+        keys, counts = np.unique(nodes.values, return_counts=True)
+        trees = np.repeat(np.arange(len(nodes.starts) - 1, dtype=np.uint32), np.diff(nodes.starts))
+        self._lookup, self._holders = Lookup(keys), Ragged(trees[nodes.values.argsort()], starts_of(counts.tolist()))
+        self._gains = (costs.delete + costs.insert) * np.array(costs.levels, np.float64)[keys & LEVEL_BITS]
+
+    def warm_up(self) -> None:
+        """Any tree compiles all that this needs."""
+
+    def write(self, paths: Ragged, nodes: Ragged, out: Floats) -> None:
+        _add_shared(self._lookup.places(nodes.values), nodes.starts, *self._holders, self._gains, out)
+
+
+class _Mappings:
+    """The gains under any costs, by Zhang and Shasha's algorithm."""
+
+    def __init__(self, paths: Ragged, nodes: Ragged, costs: Costs) -> None:
         self._blocks = blocks = pack(paths)
-        self._factors = factors = np.array(costs.levels, np.float64)
-        self.sizes = self.sizes_of(paths)
+        factors = np.array(costs.levels, np.float64)
         this, other = factors[:, None, None], factors[blocks.known_keys & LEVEL_BITS][blocks.labels]
         equal = np.repeat((costs.delete + costs.insert) * this[:, 0], LANES, axis=1)
         unequal = costs.delete * this + costs.insert * other - costs.relabel * np.maximum(this, other)
         unequal = np.where(blocks.labels == GHOST, 0, unequal.clip(0))
-        self._relabels = bool(unequal.any())
         whole = (equal % 1 == 0).all() and (unequal % 1 == 0).all()
         gain = max(equal.max(), unequal.max(initial=0), 1)
-        largest = _measure(*paths, factors)[0].max(initial=0)
+        largest = np.diff(nodes.starts).max(initial=0)
         # Each width of lane, with the most nodes that it can take. No mapping has more pairs than the smaller tree.
         self._lanes: list[tuple[float, Array, Array]] = []
         for kind, ceiling in [(np.uint8, 0xFF), (np.uint16, 0xFFFF)] * bool(whole) + [(np.float64, np.inf)]:
@@ -56,37 +101,18 @@ class EditDistances:
                 if most == np.inf:
                     break
 
-    @property
-    def keys(self) -> Ints:
-        """The keys of all the fixed trees' nodes, sorted."""
-        return self._blocks.known_keys
-
-    def sizes_of(self, paths: Ragged) -> Floats:
-        """Each tree's nodes, weighted by level."""
-        return _measure(*paths, self._factors)[1]
-
     def warm_up(self) -> None:
         """Compile the kernel for each width of lane that these trees can call for."""
         nothing = np.zeros(0, np.int64)
         for _, equal, unequal in self._lanes:
             best_gains(nothing, nothing, nothing, 0.0, 0.0, *self._blocks, equal, unequal, np.empty((0, 0)))
 
-    def __call__(self, paths: Ragged) -> Floats:
-        return self.with_sizes(paths)[0]
-
-    def with_sizes(self, paths: Ragged) -> tuple[Floats, Floats]:
-        """The distances, and `sizes_of(paths)`."""
-        nodes, sizes = _measure(*paths, self._factors)
-        if not self._relabels:  # Then a node that no fixed tree has gains nothing, and the tables can do without it.
-            paths = Ragged(*_known_part(*paths, self.keys))
-            nodes, _ = _measure(*paths, self._factors)
-        out, left, fewest = np.empty((len(nodes), len(self.sizes))), len(nodes), 0.0
+    def write(self, paths: Ragged, nodes: Ragged, out: Floats) -> None:
+        counts, left, fewest = np.diff(nodes.starts), len(out), 0.0
         for most, equal, unequal in self._lanes:
             if left:
-                left -= best_gains(*paths, nodes, fewest, most, *self._blocks, equal, unequal, out)
+                left -= best_gains(*paths, counts, fewest, most, *self._blocks, equal, unequal, out)
             fewest = most
-        _gains_to_distances(out, float(self._costs.delete), sizes, float(self._costs.insert), self.sizes)
-        return out, sizes
 
 
 class Prototypes:
@@ -120,28 +146,23 @@ class Prototypes:
 
 
 @kernel
-def _measure(paths: Ints, starts: Ints, factors: Floats) -> tuple[Ints, Floats]:
-    nodes, sizes = np.empty(len(starts) - 1, np.int64), np.zeros(len(starts) - 1)
-    for tree in range(len(nodes)):
-        keys, _ = postorder(paths[starts[tree] : starts[tree + 1]])
-        nodes[tree] = len(keys)
-        for key in keys:
-            sizes[tree] += factors[key & LEVEL_BITS]
-    return nodes, sizes
+def _sizes(keys: Ints, starts: Ints, factors: Floats) -> Floats:
+    sizes = np.zeros(len(starts) - 1)
+    for tree in range(len(sizes)):
+        for at in range(starts[tree], starts[tree + 1]):
+            sizes[tree] += factors[keys[at] & LEVEL_BITS]
+    return sizes
 
 
 @kernel
-def _known_part(paths: Ints, starts: Ints, known_keys: Ints) -> tuple[Ints, Ints]:
-    """Each path, cut off at its first key that is not known."""
-    kept, kept_starts, count = np.empty(len(paths), np.int64), np.zeros(len(starts), np.int64), 0
-    for tree in range(len(starts) - 1):
-        known = True
-        for key in paths[starts[tree] : starts[tree + 1]]:
-            known = key == 0 or (known and known_keys[np.searchsorted(known_keys[:-1], key)] == key)
-            kept[count] = key
-            count += known
-        kept_starts[tree + 1] = count
-    return kept[:count], kept_starts
+def _add_shared(places: Ints, starts: Ints, holders: Ints, holder_starts: Ints, gains: Floats, out: Floats) -> None:
+    for tree in range(len(out)):
+        for node in range(starts[tree], starts[tree + 1]):
+            place = places[node]
+            if place >= 0:
+                gain = gains[place]
+                for at in range(holder_starts[place], holder_starts[place + 1]):
+                    out[tree, holders[np.uint64(at)]] += gain
 
 
 @kernel

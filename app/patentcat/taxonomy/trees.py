@@ -12,6 +12,7 @@ import numpy as np
 
 from patentcat.kernels.arrays import Ints, Ragged
 from patentcat.kernels.jit import kernel
+from patentcat.kernels.lookup import Lookup
 from patentcat.taxonomy.scheme import Scheme
 
 ROOT, SECTION, CLASS, SUBCLASS, MAIN_GROUP, SUBGROUP = LEVELS = range(6)
@@ -39,15 +40,16 @@ class CodeTrees:
 
     def paths(self, code_lists: Iterable[Iterable[str]]) -> Ragged:
         """For each list, its codes' paths in order, end to end. Each path starts with the root's key, 0."""
-        return Ragged(*_paths(_spelled(code_lists), *self._parents))
+        (keys, starts), (children, parents, parent_places) = _symbol_keys(_spelled(code_lists)), self._parents
+        return Ragged(*_paths(keys, starts, children.places(keys), parents, parent_places))
 
     @cached_property
-    def _parents(self) -> tuple[Ints, Ints]:
-        """The sorted keys of the symbols that the scheme gives a parent, and those parents' keys."""
+    def _parents(self) -> tuple[Lookup, Ints, Ints]:
+        """The symbols that the scheme gives a parent, those parents' keys, and their places among the former."""
         pairs = self.scheme.parents
-        children, parents = _symbol_keys(_spelled([pairs, pairs.values()]))[0].reshape(2, -1)
-        order = np.argsort(children)
-        return children[order], parents[order]
+        keys, parents = _symbol_keys(_spelled([pairs, pairs.values()]))[0].reshape(2, -1)
+        children = Lookup(keys)
+        return children, parents, children.places(parents)
 
 
 def _spelled(code_lists: Iterable[Iterable[str]]) -> Ints:
@@ -92,25 +94,26 @@ def _symbol_key(symbol: Ints) -> np.int64:
 
 
 @kernel
-def _parent(key: int, children: Ints, parents: Ints) -> int:
+def _implied_parent(key: int) -> int:
     level = key & LEVEL_BITS
     if level == SUBGROUP:
-        at = np.searchsorted(children, key)
-        if at < len(children) and children[at] == key:
-            return int(parents[at])
         return key >> 27 << 27 | _MAIN_DIGITS << 3 | MAIN_GROUP
     shift = 70 - 7 * level
     return key >> shift << shift | level - 1 if level > SECTION else 0
 
 
 @kernel
-def _paths(text: Ints, children: Ints, parents: Ints) -> tuple[Ints, Ints]:
-    keys, starts = _symbol_keys(text)
+def _paths(keys: Ints, starts: Ints, places: Ints, parents: Ints, parent_places: Ints) -> tuple[Ints, Ints]:
+    """`places` are those of the keys in the scheme's table of `parents`, or -1."""
     lines, depths = np.empty((len(keys), _DEEPEST + 1), np.int64), np.empty(len(keys), np.int64)
     for code, key in enumerate(keys):  # Each line is written from its code up, and then turned round.
-        depth = 0
+        depth, place = 0, places[code]
         while key and depth < _DEEPEST:
-            lines[code, depth], key, depth = key, _parent(key, children, parents), depth + 1
+            lines[code, depth], depth = key, depth + 1
+            if place >= 0 and key & LEVEL_BITS == SUBGROUP:
+                key, place = parents[place], parent_places[place]
+            else:
+                key = _implied_parent(key)
         for at in range(depth // 2):
             lines[code, at], lines[code, depth - 1 - at] = lines[code, depth - 1 - at], lines[code, at]
         lines[code, depth], depths[code] = 0, depth
@@ -119,8 +122,13 @@ def _paths(text: Ints, children: Ints, parents: Ints) -> tuple[Ints, Ints]:
     for row in range(len(starts) - 1):
         for code in range(starts[row], starts[row + 1]):
             place = code
-            while place > starts[row] and _precedes(lines, code, order[place - 1]):
-                order[place], place = order[place - 1], place - 1
+            while place > starts[row]:
+                other, at = order[place - 1], 0
+                while lines[code, at] and lines[code, at] == lines[other, at]:
+                    at += 1
+                if lines[code, at] >= lines[other, at]:
+                    break
+                order[place], place = other, place - 1
             order[place] = code
         for code in order[starts[row] : starts[row + 1]]:
             paths[count] = 0
@@ -129,14 +137,6 @@ def _paths(text: Ints, children: Ints, parents: Ints) -> tuple[Ints, Ints]:
             count += depths[code] + 1
         path_starts[row + 1] = count
     return paths, path_starts
-
-
-@kernel
-def _precedes(lines: Ints, one: int, other: int) -> bool:
-    at = 0
-    while lines[one, at] and lines[one, at] == lines[other, at]:
-        at += 1
-    return bool(lines[one, at] < lines[other, at])
 
 
 @kernel
@@ -158,6 +158,22 @@ def postorder(paths: Ints) -> tuple[Ints, Ints]:
         open_keys[depth], open_leftmost[depth] = key, count
         height += 1
     return keys[:count], leftmost[:count]
+
+
+@kernel
+def distinct_nodes(paths: Ints, starts: Ints) -> tuple[Ints, Ints]:
+    """The keys of each tree's nodes, from its sorted paths. A tree without codes is its root."""
+    keys, key_starts, count = np.zeros(len(paths) + len(starts), np.int64), np.zeros(len(starts), np.int64), 0
+    last, depth = np.zeros(_DEEPEST + 1, np.int64), 0
+    for row in range(len(starts) - 1):
+        last[:], keys[count], count = 0, 0, count + 1
+        for at in range(starts[row], starts[row + 1]):
+            key = keys[count] = paths[at]
+            depth = (depth + 1) * (key != 0)
+            count += last[depth] != key
+            last[depth] = key
+        key_starts[row + 1] = count
+    return keys[:count], key_starts
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import repeat, starmap
+from itertools import repeat
 from operator import add, itemgetter, length_hint
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ TOO_MANY_CODES = f"only the first {MOST_CODES:,} codes were read"
 # A description's headings are its own, and show where its summary is.
 _TEXT_READERS = dict.fromkeys(TEXT_FIELDS, cells.text) | {"description": partial(cells.text, headings=True)}
 _SYMBOLS, _WARNINGS = itemgetter(0), itemgetter(1)
+_as_patent = partial(tuple.__new__, Patent)
 
 
 class Fields(NamedTuple):
@@ -47,7 +48,7 @@ class Fields(NamedTuple):
         warnings = [some and few(some) for some in map(add, map(_WARNINGS, cpc), map(_WARNINGS, ipc))]
         columns = self.ids(rows), *texts, map(_SYMBOLS, cpc), map(_SYMBOLS, ipc), repeat(None), families, warnings
         # By position, since this runs for every row classified: these are the first fields, which never move.
-        patents = list(starmap(Patent, zip(*columns, strict=False)))
+        patents = list(map(_as_patent, zip(*columns, *map(repeat, Patent()[len(columns) :]), strict=False)))
         if details := self.details:
             return [patent._replace(**details.read(row, patent.id)) for patent, row in zip(patents, rows, strict=True)]
         return patents

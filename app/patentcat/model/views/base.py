@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
-from operator import attrgetter
+from operator import add, attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -23,6 +23,7 @@ T = TypeVar("T")
 FieldName = Literal["title", "abstract", "claims", "description", "cpc", "ipc"]
 FIELD_BITS = {name: 1 << bit for bit, name in enumerate(TEXT_FIELDS + CODE_FIELDS)}
 """A set of fields is a *pattern*: the sum of their bits."""
+_READ = attrgetter(*FIELD_BITS)
 _STAND_IN_CHARACTERS = 1500
 
 
@@ -113,13 +114,13 @@ class FeatureBatch:
             | (8 if description else 0)
             | (16 if cpc else 0)
             | (32 if ipc else 0)
-            for _, title, abstract, claims, description, cpc, ipc, *_ in self.patents
+            for title, abstract, claims, description, cpc, ipc in map(_READ, self.patents)
         )
         return np.fromiter(filled, np.int64)
 
     def codes(self, fields: Sequence[str]) -> list[tuple[str, ...]]:
-        cpc, ipc = "cpc" in fields, "ipc" in fields
-        return [patent.cpc * cpc + patent.ipc * ipc for patent in self.patents]
+        columns = [map(attrgetter(name), self.patents) for name in CODE_FIELDS if name in fields]
+        return list(map(add, *columns) if len(columns) == 2 else columns[0]) if columns else [()] * len(self)
 
     def paths(self, fields: tuple[str, ...]) -> Ragged:
         return self.cached(("paths", fields), lambda: self.trees.paths(self.codes(fields)))
@@ -129,7 +130,7 @@ class FeatureBatch:
         columns = [map(attrgetter(name), self.patents) for name in fields if name in TEXT_FIELDS]
         if "cpc" in fields or "ipc" in fields:
             columns.append(map(self.trees.titles, self.codes(fields)))
-        return list(map("\n".join, zip(*columns, strict=True)))
+        return list(columns[0] if len(columns) == 1 else map("\n".join, zip(*columns, strict=True)))
 
     def words(self, fields: tuple[str, ...], limit: int) -> Words:
         def compute() -> Words:

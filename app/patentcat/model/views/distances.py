@@ -8,9 +8,10 @@ import numpy as np
 from patentcat.component import Component, Stored
 from patentcat.kernels.arrays import Bools, Floats, Ints, Ragged
 from patentcat.kernels.jit import kernel
+from patentcat.kernels.lookup import Lookup
+from patentcat.kernels.matrix import square
 from patentcat.model.views.base import FeatureBatch, Features, View
 from patentcat.taxonomy.prototypes import Costs, EditDistances
-from patentcat.taxonomy.trees import LEVEL_BITS, SUBCLASS
 
 
 class Prototype(Component):
@@ -34,12 +35,16 @@ class Distances(View):
     def edit_distances(self) -> EditDistances:
         return EditDistances(Ragged(self.paths.copy(), self.path_starts.copy()), self.costs)
 
+    @cached_property
+    def _subclasses(self) -> Lookup:
+        return Lookup(self.subclasses)
+
     def warm_up(self) -> None:
         self.edit_distances.warm_up()
 
     def features(self, batch: FeatureBatch) -> Features:
         paths = batch.paths(self.fields)
-        known = _has_any(*paths, self.subclasses)
+        known = _has_any(self._subclasses.places(paths.values), paths.starts)
         if self.whitening is None:
             matrix = batch.distances(self).astype(np.float32)
         else:
@@ -75,18 +80,18 @@ def _mapped(similarity: Floats, whitening: Floats) -> Floats:
         vector = out[row]
         for at in range(len(whitening)):
             value = similarity[row, at]
-            for column in range(len(vector)):
+            for column in range(len(vector) if value else 0):  # Most trees share too little to overlap.
                 vector[column] += value * whitening[at, column]
-        vector /= np.float32(np.sqrt((vector * vector).sum() + 1e-3))
+        length = np.float32(np.sqrt(square(vector) + 1e-3))
+        for column in range(len(vector)):
+            vector[column] /= length
     return out
 
 
 @kernel
-def _has_any(paths: Ints, starts: Ints, subclasses: Ints) -> Bools:
+def _has_any(places: Ints, starts: Ints) -> Bools:
     found = np.zeros(len(starts) - 1, np.bool_)
     for row in range(len(found)):
-        for key in paths[starts[row] : starts[row + 1]]:
-            if key & LEVEL_BITS == SUBCLASS and not found[row]:
-                at = np.searchsorted(subclasses, key)
-                found[row] = at < len(subclasses) and subclasses[at] == key
+        for at in range(starts[row], starts[row + 1]):
+            found[row] |= places[at] >= 0
     return found

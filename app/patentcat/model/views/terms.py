@@ -8,6 +8,7 @@ import numpy as np
 from patentcat.component import Component, Stored
 from patentcat.kernels.arrays import Bools, Floats, Ints, Ragged
 from patentcat.kernels.jit import kernel
+from patentcat.kernels.lookup import Lookup
 from patentcat.kernels.matrix import Rows
 from patentcat.model.views.base import FeatureBatch, Features, View
 from patentcat.model.views.words import terms
@@ -47,15 +48,15 @@ class Terms(View):
     norm: Literal["none", "l1", "l2"]
 
     @cached_property
-    def _slots(self) -> Ints:
-        """In the narrowest type that will do, since looking terms up waits mostly on the processor's cache."""
-        return hash_table(self.vocabulary).astype(np.int16 if len(self.vocabulary) <= 1 << 15 else np.int32)
+    def _lookup(self) -> Lookup:
+        return Lookup(self.vocabulary)
 
     def features(self, batch: FeatureBatch) -> Features:
+        keys, key_starts = self.source.keys(batch, self.fields)
         values, columns, starts, known = _tfidf(
-            *self.source.keys(batch, self.fields),
-            self.vocabulary,
-            self._slots,
+            keys,
+            key_starts,
+            self._lookup.places(keys),
             self.weights,
             self.unknown_weight,
             self.least_known,
@@ -72,60 +73,42 @@ def is_evidence(key: int) -> bool:
 
 
 @kernel
-def find(key: int, vocabulary: Ints, slots: Ints) -> np.uint64:
-    """The slot that holds the key's place in the vocabulary, or else the empty one (-1) where it would go."""
-    last = np.uint64(len(slots) - 1)
-    slot = (np.uint64(key) ^ np.uint64(key) >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32) & last
-    while slots[slot] >= 0 and vocabulary[np.uint32(slots[slot])] != key:
-        slot = slot + np.uint64(1) & last
-    return slot
-
-
-@kernel
-def hash_table(vocabulary: Ints) -> Ints:
-    slots = np.full(8 << int(np.log2(len(vocabulary) + 1)), -1, np.int32)
-    for column, key in enumerate(vocabulary):
-        slots[find(key, vocabulary, slots)] = column
-    return slots
-
-
-@kernel
 def _tfidf(
     keys: Ints,
     key_starts: Ints,
-    vocabulary: Ints,
-    slots: Ints,
+    places: Ints,
     weights: Floats,
     unknown_weight: float,
     least_known: float,
     sublinear: Floats,
     norm: int,
 ) -> tuple[Floats, Ints, Ints, Bools]:
+    """Here and in other hot loops, indices are unsigned and conditions are sums, so that nothing branches."""
     values, columns = np.empty(len(keys) + 1, np.float32), np.empty(len(keys) + 1, np.uint32)
     starts, known = np.zeros(len(key_starts), np.int64), np.zeros(len(key_starts) - 1, np.bool_)
-    repeats = np.zeros(len(vocabulary), np.uint16)
+    repeats = np.zeros(len(weights), np.uint32)
     for row in range(len(known)):
-        row_values, row_columns = values[starts[row] :], columns[starts[row] :]
-        count, unknown, evidence, known_evidence = np.uint64(0), 0, 0, 0
-        for key in keys[key_starts[row] : key_starts[row + 1]]:
-            found = slots[find(key, vocabulary, slots)]
-            evidence += is_evidence(key)
-            if found < 0:
-                unknown += 1
-                continue
-            known_evidence += is_evidence(key)
-            column = row_columns[count] = np.uint32(found)
-            count += np.uint64(repeats[column] == 0)
-            repeats[column] = min(repeats[column] + 1, 0xFFFF)
-        total = unknown * unknown_weight**norm
-        for at in range(np.int64(count)):
-            column = row_columns[at]
+        first = last = end = np.uint64(starts[row])
+        evidence = known_evidence = 0
+        for at in range(np.uint64(key_starts[row]), np.uint64(key_starts[row + 1])):
+            columns[last] = places[at]
+            last += np.uint64(places[at] >= 0)
+            evidence += is_evidence(keys[at])
+            known_evidence += is_evidence(keys[at]) & (places[at] >= 0)
+        for at in range(first, last):
+            column = columns[end] = columns[at]
+            end += np.uint64(repeats[column] == 0)
+            repeats[column] += 1
+        total = (key_starts[row + 1] - key_starts[row] - np.int64(last - first)) * unknown_weight**norm
+        for at in range(first, end):
+            column = columns[at]
             times, repeats[column] = repeats[column], 0
-            frequency = sublinear[min(times, len(sublinear) - 1)] if len(sublinear) else np.float32(times)
-            value = row_values[at] = frequency * weights[column]
+            frequency = sublinear[np.uint32(min(times, len(sublinear) - 1))] if len(sublinear) else np.float32(times)
+            value = values[at] = frequency * weights[column]
             total += value * value if norm == 2 else value
-        known[row] = known_evidence > least_known * evidence if least_known >= 0 else count > 0
-        if norm and known[row]:
-            row_values[:count] *= np.float32(1 / (np.sqrt(total) if norm == 2 else total))
-        starts[row + 1] = starts[row] + np.int64(count) * known[row]
+        known[row] = known_evidence > least_known * evidence if least_known >= 0 else end > first
+        scale = np.float32(1 / (np.sqrt(total) if norm == 2 else total) if norm else 1)
+        for at in range(first, end):
+            values[at] *= scale
+        starts[row + 1] = end if known[row] else first
     return values[: starts[-1]], columns[: starts[-1]], starts, known

@@ -14,11 +14,10 @@ import patentcat
 from patentcat.component import Component, Stored
 from patentcat.kernels.arrays import Array, Bools, Floats, Ints, Ragged
 from patentcat.kernels.jit import kernel
-from patentcat.kernels.matrix import Rows
+from patentcat.kernels.lookup import Lookup
+from patentcat.kernels.matrix import Rows, square
 from patentcat.model.views.base import FeatureBatch
-from patentcat.model.views.terms import find, hash_table
 from patentcat.model.views.words import Words, normalise, scan
-from patentcat.taxonomy.trees import LEVEL_BITS, SUBCLASS
 
 FIRST_WORDS = 1000
 NO_WORD = 0xFFFF
@@ -64,11 +63,11 @@ class VectorTable(Component):
 
     def knows(self, keys: Ints) -> Bools:
         """Whether each word's key has a row: whether the word is English, as patents write it."""
-        return _places(keys, self.words, self._slots) >= 0
+        return self._word_lookup.places(keys) >= 0
 
     def word_weights(self, words: Words, least_known: float = _LEAST_KNOWN) -> Rows:
         """[text, row]. A text with a smaller share of known words is taken to be foreign, and is empty."""
-        places = _places(words.keys, self.words, self._slots)
+        places = self._word_lookup.places(words.keys)
         found = _word_rows(
             words.points, words.spans, places, words.starts, len(self.words), len(self.rows), least_known
         )
@@ -80,11 +79,16 @@ class VectorTable(Component):
 
     def code_weights(self, paths: Ragged) -> Rows:
         """[patent, row]"""
-        return Rows(*_weights(*_code_rows(*paths, self.codes, self.code_words), len(self.rows), 0.0), len(self.rows))
+        found = _code_rows(self._code_lookup.places(paths.values), paths.starts, self.code_words)
+        return Rows(*_weights(*found, len(self.rows), 0.0), len(self.rows))
 
     @cached_property
-    def _slots(self) -> Ints:
-        return hash_table(self.words)
+    def _word_lookup(self) -> Lookup:
+        return Lookup(self.words)
+
+    @cached_property
+    def _code_lookup(self) -> Lookup:
+        return Lookup(self.codes)
 
 
 @cache
@@ -98,14 +102,6 @@ def built_in_arrays() -> dict[str, Array]:
 def built_in_table() -> VectorTable:
     """The table that this release ships."""
     return VectorTable.model_validate({name: built_in_arrays()[name] for name in VectorTable.model_fields})
-
-
-@kernel
-def _places(keys: Ints, words: Ints, slots: Ints) -> Ints:
-    places = np.empty(len(keys), np.int32)
-    for at, key in enumerate(keys):
-        places[at] = slots[find(key, words, slots)]
-    return places
 
 
 @kernel
@@ -135,22 +131,13 @@ def _word_rows(
 
 
 @kernel
-def _code_rows(paths: Ints, path_starts: Ints, codes: Ints, code_words: Ints) -> tuple[Ints, Ints]:
-    rows, starts, count = np.empty(len(paths) * code_words.shape[1], np.uint32), np.zeros_like(path_starts), 0
-    # Paths are sorted, so most searches would repeat the last one of that level.
-    last_keys, last_places = np.zeros(LEVEL_BITS + 1, np.int64), np.zeros(LEVEL_BITS + 1, np.int64)
+def _code_rows(places: Ints, path_starts: Ints, code_words: Ints) -> tuple[Ints, Ints]:
+    rows, starts, count = np.empty(len(places) * code_words.shape[1], np.uint32), np.zeros_like(path_starts), 0
     for patent in range(len(starts) - 1):
-        for key in paths[path_starts[patent] : path_starts[patent + 1]]:
-            level = key & LEVEL_BITS
-            if level < SUBCLASS:
-                continue
-            if key != last_keys[level]:
-                last_keys[level], last_places[level] = key, np.searchsorted(codes, key)
-            place = last_places[level]
-            if place < len(codes) and codes[place] == key:
-                for row in code_words[place]:
-                    rows[count] = row
-                    count += row != NO_WORD
+        for at in range(path_starts[patent], path_starts[patent + 1]):
+            for word in range(code_words.shape[1] if places[at] >= 0 else 0):
+                row = rows[np.uint64(count)] = code_words[places[at], word]
+                count += row != NO_WORD
         starts[patent + 1] = count
     return rows[:count], starts
 
@@ -187,9 +174,8 @@ def _unit_sums(values: Floats, columns: Ints, starts: Ints, rows: Ints, scales: 
 @kernel
 def to_unit_length(vector: Floats) -> bool:
     """In place. False for a vector of zeros, which stays as it is."""
-    square = np.float32(0)
-    for value in vector:
-        square += value * value
-    if square > 0:
-        vector *= np.float32(1 / np.sqrt(square))
-    return bool(square > 0)
+    total = square(vector)
+    scale = np.float32(1 / np.sqrt(total) if total > 0 else 1)
+    for at in range(len(vector)):
+        vector[at] *= scale
+    return bool(total > 0)

@@ -88,6 +88,21 @@ def _kind_at(points: Ints, at: int, kinds: Ints) -> int:
 
 
 @kernel
+def _rolled(state: int, points: Ints, at: int) -> int:
+    """Unsigned, since the compiler takes a signed product never to overflow."""
+    return np.int64(np.uint64(state) * np.uint64(0x100000001B3) + points[np.uint64(at)])  # type: ignore[return-value]
+
+
+@kernel
+def _ending(points: Ints, begin: int, end: int) -> int:
+    """How many letters a word's stem lacks: 3 for -ies, and 1 for -y or a plural's -s."""
+    last, before, third = points[np.uint64(end - 1)], points[np.uint64(end - 2)], points[np.uint64(max(end - 3, 0))]
+    plural = (last == ord("s")) & (before != ord("s")) & (before != ord("u")) & (before != ord("i"))
+    ies = plural & (before == ord("e")) & (third == ord("i")) & (end - begin > 5)
+    return int((end - begin > 3) * ((plural | (last == ord("y"))) + 2 * ies))
+
+
+@kernel
 def _scan(points: Ints, starts: Ints, limit: int, kinds: Ints, stop_keys: Ints) -> tuple[Ints, Ints, Ints]:
     spans, keys = np.empty((len(points), 3), np.int64), np.empty(len(points), np.int64)
     firsts, count = np.zeros(len(starts), np.int64), 0
@@ -98,31 +113,25 @@ def _scan(points: Ints, starts: Ints, limit: int, kinds: Ints, stop_keys: Ints) 
             at += 1
             if kind == _GAP:
                 continue
+            key = _rolled(1, points, begin)
             if kind == _PAIRED:
                 paired = at < last and _kind_at(points, at, kinds) == _PAIRED
                 if not paired and begin > starts[text] and _kind_at(points, begin - 1, kinds) == _PAIRED:
                     continue
                 stem = end = at + paired
+                key = _rolled(key, points, at) if paired else key
             else:
+                less_one = less_two = less_three = key  # The hashes of the word without its last letters.
                 while at < last:
                     following = _kind_at(points, at, kinds)
                     if following not in (_DIGIT, _LETTER):
                         break
+                    less_three, less_two, less_one, key = less_two, less_one, key, _rolled(key, points, at)
                     kind, at = max(kind, following), at + 1
                 if kind == _DIGIT or at - begin < 2:
                     continue
-                stem = end = at
-                if end - begin > 3 and points[end - 1] == ord("s"):
-                    before = points[end - 2]
-                    if before == ord("e") and points[end - 3] == ord("i") and end - begin > 5:
-                        stem -= 3
-                    elif before != ord("s") and before != ord("u") and before != ord("i"):
-                        stem -= 1
-                elif end - begin > 3 and points[end - 1] == ord("y"):
-                    stem -= 1
-            key = 1
-            for place in range(begin, stem):
-                key = key * 0x100000001B3 + points[np.uint64(place)]
+                end, ending = at, _ending(points, begin, at)
+                stem, key = end - ending, less_three if ending == 3 else less_one if ending else key
             key = _mix(key, 0) | WHOLE_WORD
             spans[count, 0], spans[count, 1], spans[count, 2], keys[count] = begin, stem, end, key
             count += stop_keys[key >> 3 & len(stop_keys) - 1] != key
@@ -147,9 +156,9 @@ def _terms(
                 count += length >= shortest
             if characters:  # The last four characters fill a window of 16 bits each. A space marks each end.
                 window, seen = ord(" "), 1
-                for point in points[spans[word, 0] : spans[word, 1]]:
-                    window, seen = window << 16 | point, seen + 1
-                    keys[count] = _mix(window & window_bits, 1) & ~WHOLE_WORD
+                for at in range(spans[word, 0], spans[word, 1]):
+                    window, seen = window << 16 | points[np.uint64(at)], seen + 1
+                    keys[np.uint64(count)] = _mix(window & window_bits, 1) & ~WHOLE_WORD
                     count += seen >= characters
                 keys[count] = _mix((window << 16 | ord(" ")) & window_bits, 1) & ~WHOLE_WORD
                 count += 1

@@ -10,6 +10,7 @@ import msgspec
 
 from patentcat.errors import InputError
 from patentcat.patent import CODE_FIELDS, INPUT_TYPES, TEXT_FIELDS, Patent
+from patentcat.placeholders import real_text
 from patentcat.service.http.errors import past_limit
 from patentcat.settings import ServiceSettings
 from patentcat.taxonomy.symbols import parse_codes
@@ -71,10 +72,10 @@ def parse_patent(entry: Entry, limits: ServiceSettings) -> Patent:
     cpc, ipc = parse_codes(given.cpc or ""), parse_codes(given.ipc or "")
     common = (
         None if given.id is None else str(given.id) or None,
-        given.title.strip() if given.title else "",
-        given.abstract.strip() if given.abstract else "",
-        given.claims.strip() if given.claims else "",
-        given.description.strip() if given.description else "",
+        real_text(given.title.strip()) if given.title else "",
+        real_text(given.abstract.strip()) if given.abstract else "",
+        real_text(given.claims.strip()) if given.claims else "",
+        real_text(given.description.strip()) if given.description else "",
         cpc.symbols,
         ipc.symbols,
     )
