@@ -120,6 +120,11 @@ def test_the_whole_loop_with_a_reload_a_second_tab_and_a_restart(service, open_t
     expect(page.locator(".progress")).to_contain_text("No scores yet")
     given = label_rightly(page, patents, 4)
     mistaken = press(page, "0")
+    shown(page)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".last")).to_have_text("Undone.")
+    expect(page.locator("button:focus")).to_have_count(0)
+    press(page, "0")
     press(page, "u")
     assert shown(page) == mistaken and press(page, "s") == mistaken
     page.reload()

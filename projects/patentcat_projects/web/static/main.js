@@ -20,7 +20,8 @@ function Page() {
   const project = view === "projects" && query.project;
   useEffect(() => void (document.title = project ? `${project} · patentcat` : "patentcat"), [project]);
 
-  const tab = (name, title, query) => html`<a href=${link(name, query)} aria-current=${view === name && "page"}>${title}</a>`;
+  const tab = (name, title, query) => html`
+    <a href=${link(name, query)} aria-current=${view === name && "page"}>${title}</a>`;
   return html`
     <header class="top"><div class="bar">
       <h1><img src="static/icon.svg" alt="" width="26" height="26" />patentcat</h1>
@@ -32,7 +33,8 @@ function Page() {
       ${models.active && html`<${ModelPicker} models=${models} />`}
     </div></header>
     <${KeyGate}><main class="stack">
-      ${projectsOn === false && query.project && html`<${Alert} error=${{ message: "This service has projects off." }} />`}
+      ${projectsOn === false && query.project && html`
+        <${Alert} error=${{ message: "This service has projects off." }} />`}
       <${ModelViews} view=${view} models=${models} projectsOn=${projectsOn} />
       ${project ? html`<${Project} key=${project} name=${project} view=${named} query=${query} />`
         : view === "projects" && html`<${ProjectList} />`}

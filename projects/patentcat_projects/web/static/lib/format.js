@@ -11,7 +11,8 @@ export const stem = (fileName) => fileName.replace(/\.\w+(\.gz)?$/i, "");
 
 /** A child's name is `Parent > Child`. */
 export const parentOf = (name) => name.split(" > ").slice(0, -1).join(" > ");
-export const withParents = (names) => [...new Set(names.flatMap((name) => (name ? [...withParents([parentOf(name)]), name] : [])))];
+export const withParents = (names) => [...new Set(names.flatMap((name) =>
+  (name ? [...withParents([parentOf(name)]), name] : [])))];
 export const childOf = (name) => name.split(" > ").at(-1);
 
 export const NO_CATEGORY = "none of these";

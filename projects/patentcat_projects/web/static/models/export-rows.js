@@ -70,7 +70,8 @@ export class ExportRows {
   /** Tells whether the patent at a position has all the words and phrases, or the number, or the code. */
   async #search(q, signal) {
     const terms = [...q.toLowerCase().matchAll(/["“]([^"”]+)["”]?|[^\s"“”]+/g)].map(([word, phrase]) => phrase ?? word);
-    const number = /\d{3}/.test(q) && q.length < 100 && (await json("publication-number", { query: { written: q }, signal }));
+    const number =
+      /\d{3}/.test(q) && q.length < 100 && (await json("publication-number", { query: { written: q }, signal }));
     const code = /^[A-HY]\d\d/.test(squeezed(q)) && squeezed(q);
     return (at) => {
       const { id, serial, title, abstract, claims, description, cpc, ipc } = this.patents[at];

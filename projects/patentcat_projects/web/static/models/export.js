@@ -34,7 +34,8 @@ export function Export({ picked, active, projectsOn }) {
     <div class="stack">
       <${Alert} error=${opening.error} />
       ${work ? html`<${OpenExport} key=${work.turn} ...${{ work, picked, drop, projectsOn }} />` : html`
-        <div class="card"><${DropZone} ...${drop} title="Drop an export here, or choose a file" note=${`${FORMATS} The service keeps nothing.`} /></div>`}
+        <div class="card"><${DropZone} ...${drop} title="Drop an export here, or choose a file"
+          note=${`${FORMATS} The service keeps nothing.`} /></div>`}
     </div>`;
 }
 
@@ -56,7 +57,8 @@ function OpenExport({ work, picked, drop, projectsOn }) {
   }, [picked, columns]);
   const source = useMemo(() => answer && new ExportRows(answer, corrections, changed), [answer]);
   const rows = useMemo(() => source?.rows() ?? [], [source, version]);
-  const names = useMemo(() => [...new Set([...(answer?.classes ?? []), ...rows.flatMap((row) => row.labels), ...added])], [rows, added]);
+  const names = useMemo(() => [...new Set([...(answer?.classes ?? []), ...rows.flatMap((row) =>
+    row.labels), ...added])], [rows, added]);
   const checked = rows.filter((row) => row.decided_by === "user").length;
   const onQuery = (changes) => setQuery((old) =>
     Object.fromEntries(Object.entries({ ...old, ...changes }).filter(([, value]) => value)));
@@ -76,20 +78,24 @@ function OpenExport({ work, picked, drop, projectsOn }) {
   const status = answer ? `${counted(rows.length, "patent")}, classified by ${source.model}. ` : "";
   return html`
     <div class="card">
-      <${DropZone} ...${drop} small busy=${busy} title=${file.name} note=${busy ? "Classifying…" : `${status}Drop another file to replace it.`} />
+      <${DropZone} ...${drop} small busy=${busy} title=${file.name}
+        note=${busy ? "Classifying…" : `${status}Drop another file to replace it.`} />
       <${Alert} error=${error} />
       <details open=${error?.columns?.length > 0}>
         <summary>Name the columns</summary>
         <form class="stack" onSubmit=${submitting(setColumns)}>
-          <div class="quiet">${(answer?.notes ?? ["Name only a column that is missed or mistaken."]).map((note) => html`<p>${note}</p>`)}</div>
-          <div class="fields">${FIELDS.map((field) => html`<label>${field} <input name=${`${field}_column`} /></label>`)}<button>Read again</button></div>
+          <div class="quiet">${(answer?.notes ?? ["Name only a column that is missed or mistaken."]).map((note) => html`
+            <p>${note}</p>`)}</div>
+          <div class="fields">${FIELDS.map((field) => html`
+            <label>${field} <input name=${`${field}_column`} /></label>`)}<button>Read again</button></div>
         </form>
       </details>
     </div>
     ${answer && html`
       <div class="pair">
         <${Counts} rows=${rows} names=${names} query=${query} onQuery=${onQuery} />
-        <${Card} title="Check, then download" note="Correct a category in the table, or tick the row if the model is right.">
+        <${Card} title="Check, then download"
+          note="Correct a category in the table, or tick the row if the model is right.">
           <b role="status">${count(checked)} of ${count(rows.length)} checked.</b>
           <div class="row">
             <${ActionButton} class="primary" work=${save(false)}>Download all rows<//>
@@ -100,10 +106,12 @@ function OpenExport({ work, picked, drop, projectsOn }) {
             ${projectsOn && html` <a href=${link("projects")}>A project</a> keeps them for you, and learns from them.`}
           </p>
           <form class="fields" onSubmit=${submitting(addClass)}>
-            <label>A class that the model lacks <input name="name" required maxlength="200" pattern="[^;\\|]*" title="A name without ; or |" /></label>
+            <label>A class that the model lacks <input name="name" required maxlength="200" pattern="[^;\\|]*"
+              title="A name without ; or |" /></label>
             <button>Add class</button>
           </form>
         <//>
       </div>
-      <${ReviewTable} categories=${names} multiLabel=${answer.multi_label} kinds=${EXPORT_KINDS} ...${{ source, query, onQuery, version }} />`}`;
+      <${ReviewTable} categories=${names} multiLabel=${answer.multi_label} kinds=${EXPORT_KINDS}
+        ...${{ source, query, onQuery, version }} />`}`;
 }

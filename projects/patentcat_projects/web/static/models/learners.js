@@ -39,9 +39,11 @@ export function Opinions({ result, recipe }) {
     : html`<td class="heat" style=${`--heat:${share.toFixed(3)}`}>${percent(share, 0)}</td>`;
   const views = learners.map(([, { probabilities }]) => new Map(Object.entries(probabilities ?? {})));
   return html`
-    <${Card} title="Each learner’s view" note="The ensemble weighs these opinions. A dash means that the learner had nothing to read.">
+    <${Card} title="Each learner’s view"
+      note="The ensemble weighs these opinions. A dash means that the learner had nothing to read.">
       <div class="opinions"><${Table} header=${["Class", "ensemble", ...learners.map(([name]) => name)]}
         rows=${classes.map(([name, share]) => [name, cell(share), views.map((view) => cell(view.get(name)))])} /></div>
-      <dl class="glossary">${learners.map(([name]) => html`<dt>${name}</dt><dd>${describeLearner(name, recipe)}</dd>`)}</dl>
+      <dl class="glossary">${learners.map(([name]) => html`
+        <dt>${name}</dt><dd>${describeLearner(name, recipe)}</dd>`)}</dl>
     <//>`;
 }

@@ -20,7 +20,8 @@ export function useModels(named, active) {
   const wanted = named ?? last.current;
   const model = all.find((model) => (wanted ? model.name === wanted : model.default)) ?? (wanted ? null : all[0]);
   const picked = (last.current = model ? reference(model) : wanted);
-  useLayoutEffect(() => void (active && picked && picked !== named && amend({ model: picked })), [active, picked, named]);
+  useLayoutEffect(() =>
+    void (active && picked && picked !== named && amend({ model: picked })), [active, picked, named]);
   return { active, all, picked, error: listing.error, none: listing.data?.models?.length === 0 };
 }
 
@@ -30,8 +31,10 @@ export function ModelPicker({ models: { all, picked } }) {
   const withPick = (options, pick) => (pick && !options.includes(pick) ? [...options, pick] : options);
   return html`
     <div class="picker">
-      <label>Model <${Select} name="model" value=${name} options=${withPick(all.map((model) => model.name), name)} onPick=${(model) => amend({ model })} /></label>
-      <label>Version <${Select} name="version" value=${version} options=${withPick(versions, version)} onPick=${(number) => amend({ model: `${name}@${number}` })} /></label>
+      <label>Model <${Select} name="model" value=${name} options=${withPick(all.map((model) => model.name), name)}
+        onPick=${(model) => amend({ model })} /></label>
+      <label>Version <${Select} name="version" value=${version} options=${withPick(versions, version)}
+        onPick=${(number) => amend({ model: `${name}@${number}` })} /></label>
     </div>`;
 }
 
@@ -39,12 +42,14 @@ export function ModelPicker({ models: { all, picked } }) {
 export function ModelViews({ view, models: { active, picked, error, none }, projectsOn }) {
   const details = useLoad((signal) => picked && json(`models/${encodeURIComponent(picked)}`, { signal }), [picked]);
   const shared = { picked, model: details.data || null };
-  const missing = `There is no model yet. ${projectsOn ? "Publish one from a project." : "Make one with “patentcat train”."}`;
+  const missing =
+    `There is no model yet. ${projectsOn ? "Publish one from a project." : "Make one with “patentcat train”."}`;
   return html`
     <div class="stack" hidden=${!active}>
       <${Alert} error=${none ? { message: missing } : details.error ?? error} />
       <div id="patent" hidden=${view !== "patent"}><${OnePatent} ...${shared} /></div>
-      <div id="export" hidden=${view !== "export"}><${Export} ...${shared} active=${active} projectsOn=${projectsOn} /></div>
+      <div id="export" hidden=${view !== "export"}><${Export} ...${shared} active=${active}
+        projectsOn=${projectsOn} /></div>
       ${view === "scores" && shared.model && html`<${Scores} model=${shared.model} />`}
     </div>`;
 }

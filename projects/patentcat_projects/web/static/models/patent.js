@@ -47,7 +47,8 @@ export function OnePatent({ picked, model }) {
     setSent(null);
   }
 
-  const edit = (name) => ({ name, value: fields[name], onInput: ({ target }) => (example ? setExample : setTyped)({ ...fields, [name]: target.value }) });
+  const edit = (name) => ({ name, value: fields[name], onInput: ({ target }) =>
+    (example ? setExample : setTyped)({ ...fields, [name]: target.value }) });
   const all = reasonsOf(data?.result.explanation);
   const shown = all.find((reasons) => reasons.label === label) ?? all[0];
   return html`
@@ -58,7 +59,8 @@ export function OnePatent({ picked, model }) {
         <p class="quiet">Any one field is enough. Codes can be written in any common way.</p>
         <label>Title <input autocomplete="off" ...${edit("title")} /></label>
         <label>Abstract <textarea rows="7" ...${edit("abstract")} /></label>
-        <label>CPC codes <textarea rows="1" spellcheck=${false} placeholder="A61B 5/055; G01R 33/34" ...${edit("cpc")} /></label>
+        <label>CPC codes <textarea rows="1" spellcheck=${false} placeholder="A61B 5/055; G01R 33/34"
+          ...${edit("cpc")} /></label>
         <label>IPC codes <textarea rows="1" spellcheck=${false} ...${edit("ipc")} /></label>
         <details><summary>Claims and description</summary><div class="stack">
           <label>Claims <textarea rows="4" ...${edit("claims")} /></label>
@@ -66,7 +68,8 @@ export function OnePatent({ picked, model }) {
         </div></details>
         <div class="row">
           <button class="primary">Classify</button><button type="button" onClick=${clear}>Clear</button>
-          ${example && !isBlank(typed) && html`<button type="button" onClick=${() => show(null)}>Back to your patent</button>`}
+          ${example && !isBlank(typed) && html`
+            <button type="button" onClick=${() => show(null)}>Back to your patent</button>`}
         </div>
         <${Alert} error=${error} />
         <div class="examples"><span class="quiet">Or try an invented example</span><div class="row">
@@ -77,11 +80,13 @@ export function OnePatent({ picked, model }) {
       <div class="stack result">${data ? html`
         <${Verdict} result=${data.result} />
         ${shown && html`<${TellingWords} patent=${sent} all=${all} shown=${shown} onPick=${setLabel} />`}`
-        : html`<${Empty} busy=${Boolean(sent) && busy}>The patent’s class, and the reasons for it, will appear here.<//>`}
+        : html`<${Empty}
+          busy=${Boolean(sent) && busy}>The patent’s class, and the reasons for it, will appear here.<//>`}
       </div>
       ${data && html`<div class="wide stack">
         ${data.result.probabilities && html`<${Opinions} result=${data.result} recipe=${model?.recipe} />`}
-        ${data.nodes.length > 0 && html`<${CodeTree} nodes=${data.nodes} reasons=${shown} prototypes=${all[0]?.prototypes} />`}
+        ${data.nodes.length > 0 && html`
+          <${CodeTree} nodes=${data.nodes} reasons=${shown} prototypes=${all[0]?.prototypes} />`}
       </div>`}
     </div>`;
 }

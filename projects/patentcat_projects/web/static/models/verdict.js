@@ -12,7 +12,8 @@ export const likeliest = ({ probabilities, labels }) =>
 
 const Bars = ({ shares, isChosen }) => html`
   <dl class="shares">${shares.map(([name, share]) => html`
-    <dt class=${isChosen(name) && "chosen"}>${name}</dt><dd class=${isChosen(name) && "chosen"}><${Meter} share=${share} /></dd>`)}
+    <dt class=${isChosen(name) && "chosen"}>${name}</dt><dd class=${isChosen(name) && "chosen"}>
+      <${Meter} share=${share} /></dd>`)}
   </dl>`;
 
 export function Verdict({ result }) {
@@ -24,7 +25,8 @@ export function Verdict({ result }) {
     ...warnings.map(sentence),
     label === null && !off_topic && "Add more text or codes, or pick a model for this field and language.",
   ];
-  const verdict = labels.join(", ") || (off_topic ? "Off topic" : label === null ? "No evidence" : "None of these classes");
+  const verdict =
+    labels.join(", ") || (off_topic ? "Off topic" : label === null ? "No evidence" : "None of these classes");
   return html`
     <section class="card" ref=${card}>
       <div>
@@ -36,7 +38,8 @@ export function Verdict({ result }) {
       ${shown.length > 0 && html`<${Bars} shares=${shown} isChosen=${(name) => labels.includes(name)} />`}
       ${ranked(parents).length > 0 && html`
         <h3>Parents</h3>
-        <${Bars} shares=${ranked(parents).slice(0, MOST_CLASSES)} isChosen=${(name) => labels.some((child) => child.startsWith(`${name} >`))} />`}
+        <${Bars} shares=${ranked(parents).slice(0, MOST_CLASSES)}
+          isChosen=${(name) => labels.some((child) => child.startsWith(`${name} >`))} />`}
       ${notes.some(Boolean) && html`<div>${notes.map((note) => note && html`<p class="quiet">${note}</p>`)}</div>`}
     </section>`;
 }

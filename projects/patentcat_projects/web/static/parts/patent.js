@@ -3,7 +3,8 @@ import { counted } from "../lib/format.js";
 import { html } from "../lib/view.js";
 
 export const Mark = ({ weight, among, children }) => html`
-  <mark style=${`--weight:${(weight / among[0].weight).toFixed(2)}`} title=${`Adds ${weight.toFixed(2)} to the log-odds`}>${children}</mark>`;
+  <mark style=${`--weight:${(weight / among[0].weight).toFixed(2)}`}
+    title=${`Adds ${weight.toFixed(2)} to the log-odds`}>${children}</mark>`;
 
 /** One field, marked at the places that the explanation's `words` give. They count code points. */
 export function Marked({ patent, field, words = [] }) {
@@ -43,23 +44,27 @@ function espacenet(id) {
 
 export function Patent({ patent, reasons }) {
   const { id, date, applicants = [], family = [], cpc, ipc } = patent;
-  const [link, linkTitle] = /^https?:\/\//i.test(patent.link) ? [patent.link, "Open ↗"] : [espacenet(id), "Espacenet ↗"];
+  const [link, linkTitle] =
+    /^https?:\/\//i.test(patent.link) ? [patent.link, "Open ↗"] : [espacenet(id), "Espacenet ↗"];
   const codes = [...new Map([...cpc, ...ipc].map((code) => [code.symbol, code])).values()];
   const marked = (field) => html`<${Marked} patent=${patent} field=${field} words=${reasons?.words} />`;
   return html`
     <p class="facts">
       <code>${id}</code>
       ${[applicants.join("; "), date].map((fact) => fact && html`<span>${fact}</span>`)}
-      ${family.length > 0 && html`<span title=${family.join(", ")}>${counted(family.length + 1, "family member")}</span>`}
+      ${family.length > 0 && html`
+        <span title=${family.join(", ")}>${counted(family.length + 1, "family member")}</span>`}
       ${link && html`<a href=${link} target="_blank" rel="noopener noreferrer">${linkTitle}</a>`}
     </p>
     <h2 class="title">${patent.title ? marked("title") : "(no title)"}</h2>
     ${patent.abstract && html`<p class="marked">${marked("abstract")}</p>`}
     ${codes.length > 0 && html`
       <ul class="codes">${codes.map(({ symbol, title }) => html`
-        <li class=${title && "titled"}><code><${MarkedCode} symbol=${symbol} codes=${reasons?.codes} /></code>${title}</li>`)}
+        <li class=${title && "titled"}><code><${MarkedCode} symbol=${symbol}
+          codes=${reasons?.codes} /></code>${title}</li>`)}
       </ul>
       ${codes.every(({ title }) => !title) && html`<${NoTitles} />`}`}
     ${[["claims", "Claims"], ["description", "Description"]].map(([field, title]) => patent[field] && html`
-      <details open=${field === "claims"}><summary>${title}</summary><p class="marked">${marked(field)}</p></details>`)}`;
+      <details open=${field === "claims"}><summary>${title}</summary>
+        <p class="marked">${marked(field)}</p></details>`)}`;
 }

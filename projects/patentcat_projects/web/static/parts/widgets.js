@@ -26,7 +26,8 @@ export const Table = ({ header, rows }) => html`
 /** `options` are values, or pairs of a value and its title. */
 export const Select = ({ options, onPick, ...rest }) => html`
   <select ...${rest} onChange=${(event) => onPick?.(event.target.value)}>
-    ${options.map((option) => [option].flat()).map(([value, title = value]) => html`<option value=${value}>${title}</option>`)}
+    ${options.map((option) => [option].flat()).map(([value, title = value]) => html`
+      <option value=${value}>${title}</option>`)}
   </select>`;
 
 /** A button that shows that its work is under way, and why it failed. */

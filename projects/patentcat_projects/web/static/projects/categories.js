@@ -5,7 +5,8 @@ import { html, useState } from "../lib/view.js";
 import { Alert, Card, Meter, Select } from "../parts/widgets.js";
 import { Edit, Merge, Remove, Split, parseCategories, saveCategories } from "./category-forms.js";
 
-const EXAMPLE = ["Wind: turbines, their blades and towers", "Solar > Cells", "Solar > Mounting: frames and trackers", "Other"];
+const EXAMPLE =
+  ["Wind: turbines, their blades and towers", "Solar > Cells", "Solar > Mounting: frames and trackers", "Other"];
 
 export function Categories({ project, routes, reload }) {
   const [dialog, setDialog] = useState(null);
@@ -18,16 +19,19 @@ export function Categories({ project, routes, reload }) {
   const adding = html`
     <form class="stack" onSubmit=${add}>
       <label>${categories.length ? "More categories, one a line" : "Categories, one a line"}
-        <textarea name="names" required rows=${categories.length ? 2 : 7} placeholder=${EXAMPLE.slice(0, categories.length ? 1 : 4).join("\n")} />
+        <textarea name="names" required rows=${categories.length ? 2 : 7}
+          placeholder=${EXAMPLE.slice(0, categories.length ? 1 : 4).join("\n")} />
       </label>
-      <div class="row"><button class=${!categories.length && "primary"} aria-busy=${busy}>${categories.length ? "Add" : "Sort the patents"}</button></div>
+      <div class="row"><button class=${!categories.length && "primary"} aria-busy=${busy}>
+        ${categories.length ? "Add" : "Sort the patents"}</button></div>
     </form>`;
 
   if (!categories.length) {
     return html`
       <${Alert} error=${error} />
       <div class="pair">
-        <${Card} title="Name your categories" note="A name is enough. A description after a colon helps the first sort, and “Parent > Child” makes a sub-category.">${adding}<//>
+        <${Card} title="Name your categories"
+          note="A name is enough. A description after a colon helps the first sort, and “Parent > Child” makes a sub-category.">${adding}<//>
         <${FindMore} ...${{ routes, change, save }} />
       </div>`;
   }
@@ -35,17 +39,21 @@ export function Categories({ project, routes, reload }) {
   const largest = Math.max(1, ...categories.map(({ labelled, predicted }) => labelled + predicted));
   const open = (Form, category) => () => setDialog({ Form, category, project });
   return html`
-    <${Card} title=${find ? `Finding more of “${find}”` : "Categories"} note=${project.training.state === "waiting" ? project.training.message : "The bars show the current sort: your labels, and the model’s for the rest."}>
+    <${Card} title=${find ? `Finding more of “${find}”` : "Categories"}
+      note=${project.training.state === "waiting" ? project.training.message : "The bars show the current sort: your labels, and the model’s for the rest."}>
       <ul class="items categories">${categories.map((category) => html`
         <li key=${category.name}>
           <div class="grow">
             <a href=${routes.link("review", { category: category.name, order: "most_sure" })}>
-              ${parentOf(category.name) && html`<span class="quiet">${`${parentOf(category.name)} > `}</span>`}${childOf(category.name)}
+              ${parentOf(category.name) && html`
+                <span class="quiet">${`${parentOf(category.name)} > `}</span>`}${childOf(category.name)}
             </a>
-            <p class="quiet">${[category.description, [...category.keywords, ...category.codes].join(", ")].filter(Boolean).join(" · ")}</p>
+            <p class="quiet">
+              ${[category.description, [...category.keywords, ...category.codes].join(", ")].filter(Boolean).join(" · ")}</p>
           </div>
           <div class="size">
-            <${Meter} share=${(category.labelled + category.predicted) / largest} text=${count(category.labelled + category.predicted)} />
+            <${Meter} share=${(category.labelled + category.predicted) / largest}
+              text=${count(category.labelled + category.predicted)} />
             <p class="quiet">${count(category.labelled)} labelled</p>
           </div>
           <div class="row">
@@ -58,10 +66,12 @@ export function Categories({ project, routes, reload }) {
       </ul>
       <div class="row">
         <label class="check grow">
-          <input type="checkbox" checked=${multi_label} onChange=${({ target }) => change(() => save({ multi_label: target.checked }))} />
+          <input type="checkbox" checked=${multi_label}
+            onChange=${({ target }) => change(() => save({ multi_label: target.checked }))} />
           A patent may have several categories
         </label>
-        <${Select} class="goal" aria-label="Goal" value=${find ?? ""} onPick=${(name) => change(() => save({ find: name || null }))}
+        <${Select} class="goal" aria-label="Goal" value=${find ?? ""}
+          onPick=${(name) => change(() => save({ find: name || null }))}
           options=${[["", "Sort into all categories"], ...categories.map(({ name }) => [name, `Find more of ${name}`])]} />
         <a class="button primary" href=${routes.link("label")}>Next: label some patents</a>
       </div>
@@ -79,11 +89,13 @@ function FindMore({ routes, change, save }) {
     await save({ categories: [{ name, description }], find: name, revision: null });
   }));
   return html`
-    <${Card} title="Or find more like these" note="For one kind of patent among many others. The likeliest are offered first, and you are told when to stop.">
+    <${Card} title="Or find more like these"
+      note="For one kind of patent among many others. The likeliest are offered first, and you are told when to stop.">
       <form class="stack" onSubmit=${submit}>
         <label>What you look for <input name="name" required maxlength="200" defaultValue="Relevant" /></label>
         <label>In a sentence <input name="description" placeholder="Radar that measures rainfall" /></label>
-        <label>Numbers of some that you know, one a line <textarea name="numbers" rows="2" spellcheck=${false} /></label>
+        <label>Numbers of some that you know, one a line <textarea name="numbers" rows="2"
+          spellcheck=${false} /></label>
         <div class="row"><button>Find more</button></div>
       </form>
     <//>`;

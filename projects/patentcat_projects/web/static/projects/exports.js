@@ -18,11 +18,14 @@ export function Exports({ project, routes, reload, drop, waiting, setWaiting }) 
   }
 
   const remove = () => routes.call(`exports/${removing.number}`, { method: "DELETE" }).then(reload);
-  const [next, title] = project.categories.length ? ["label", "Next: label some patents"] : ["categories", "Next: name the categories"];
+  const [next, title] =
+    project.categories.length ? ["label", "Next: label some patents"] : ["categories", "Next: name the categories"];
   return html`
-    ${first ? html`<${Columns} key=${first.turn} file=${first} more=${waiting.length - 1} routes=${routes} onDone=${done} />` : html`
+    ${first ? html`
+      <${Columns} key=${first.turn} file=${first} more=${waiting.length - 1} routes=${routes} onDone=${done} />` : html`
       <div class="card">
-        <${DropZone} ...${drop} small=${project.patents > 0} title=${project.patents ? "Drop a further export, or your edited workbook" : "Drop one or more exports here, or choose files"}
+        <${DropZone} ...${drop} small=${project.patents > 0}
+          title=${project.patents ? "Drop a further export, or your edited workbook" : "Drop one or more exports here, or choose files"}
           note=${`${FORMATS} Labels in them are kept.`} />
       </div>`}
     ${added.map(({ file, new_patents, labels, number, notes }) => html`
@@ -36,24 +39,29 @@ export function Exports({ project, routes, reload, drop, waiting, setWaiting }) 
           <li key=${one.number}>
             <div class="grow">
               <b>${one.file}</b>
-              <p class="quiet">${counted(one.patents, "patent")} · ${counted(one.new_families, "new family", "new families")} · ${counted(one.labels, "label")} · ${moment(one.added)}</p>
+              <p class="quiet">
+                ${counted(one.patents, "patent")} · ${counted(one.new_families, "new family", "new families")} · ${counted(one.labels, "label")} · ${moment(one.added)}</p>
               ${place > 0 && html`<${News} number=${one.number} ...${{ project, routes }} />`}
-              <details class="quiet"><summary>How it was read</summary>${one.notes.map((note) => html`<p>${note}</p>`)}</details>
+              <details class="quiet"><summary>How it was read</summary>${one.notes.map((note) => html`
+                <p>${note}</p>`)}</details>
             </div>
             <button onClick=${() => setRemoving(one)}>Remove</button>
           </li>`)}
         </ul>
         <div class="row end"><a class="button primary" href=${routes.link(next)}>${title}</a></div>
       <//>`}
-    ${removing && html`<${FormDialog} title=${`Remove ${removing.file}?`} action="Remove" danger work=${remove} onClose=${() => setRemoving(null)}
+    ${removing && html`<${FormDialog} title=${`Remove ${removing.file}?`} action="Remove" danger work=${remove}
+      onClose=${() => setRemoving(null)}
       note="The patents that only this export has will leave the project." />`}`;
 }
 
 /** What a further export brought, by category. */
 function News({ number, project, routes }) {
-  const { data: news } = useLoad((signal) => routes.call(`exports/${number}/news`, { signal }), [number], [project.sorted_revision]);
+  const { data: news } =
+    useLoad((signal) => routes.call(`exports/${number}/news`, { signal }), [number], [project.sorted_revision]);
   const chip = (title, size, query) => size > 0 && html`
-    <a class="chip" href=${routes.link("review", { export: number, families: true, ...query })}>${title} <b>${count(size)}</b></a>`;
+    <a class="chip" href=${routes.link("review", { export: number, families: true, ...query })}>
+      ${title} <b>${count(size)}</b></a>`;
   return news && html`
     <div class="row">
       ${chip("New families", news.families)}

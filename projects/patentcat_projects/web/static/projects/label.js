@@ -9,7 +9,8 @@ import { Progress } from "./progress.js";
 import { signature } from "./routes.js";
 
 export function Label({ project, routes, reload }) {
-  const load = async (signal) => (await routes.call("next", { query: { count: 1, by: signature() }, signal })).patents[0] ?? null;
+  const load =
+    async (signal) => (await routes.call("next", { query: { count: 1, by: signature() }, signal })).patents[0] ?? null;
   /** The changes that can be undone, the newest last. */
   const [done, setDone] = useState([]);
   const [status, setStatus] = useState("");
@@ -27,7 +28,8 @@ export function Label({ project, routes, reload }) {
     const screen = document.querySelector(".labelling");
     if (screen?.getBoundingClientRect().top < 0) screen.scrollIntoView();
   });
-  const label = (labels) => decide(() => routes.label([{ id: patent.id, labels, picked: patent.picked }]), `Saved as ${listed(labels)}:`);
+  const label = (labels) =>
+    decide(() => routes.label([{ id: patent.id, labels, picked: patent.picked }]), `Saved as ${listed(labels)}:`);
   const skip = () => decide(() => routes.call("skips", { body: { id: patent.id, by: signature() } }), "Skipped:");
   const undo = () => done.length && run(async () => {
     await routes.undo(done.at(-1).change);
@@ -38,8 +40,10 @@ export function Label({ project, routes, reload }) {
   });
   useListener("keydown", (event) => ({ s: skip, u: undo })[shortcut(event)]?.());
 
+  // A button that kept the focus after a click would take the next Enter for itself.
+  const release = (event) => event.detail && event.target.closest("button, summary")?.blur();
   return html`
-    <div class="labelling">
+    <div class="labelling" onClick=${release}>
       ${patent ? html`<${Suggestion} key=${patent.id} patent=${patent} busy=${next.busy} />` : html`
         <${Empty} busy=${next.busy}>${next.busy ? "Choosing a patent…" : !next.error && html`
           <b>Nothing is left to label</b><a href=${routes.link("review")}>Review the table</a>`}<//>`}

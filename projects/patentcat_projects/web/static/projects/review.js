@@ -15,9 +15,11 @@ export function Review({ project, routes, reload, query: { project: _, ...query 
     list: (query, signal) => routes.call("patents", { query, signal }),
     details: ({ id }, signal) => routes.patent(id, signal),
     label: (rows, labels) => routes.label(rows.map(({ id }) => ({ id, labels }))).then(saved),
-    labelAll: (filters, labels) => routes.call("labels/bulk", { body: { filters, labels, by: signature() } }).then(saved),
+    labelAll: (filters, labels) =>
+      routes.call("labels/bulk", { body: { filters, labels, by: signature() } }).then(saved),
   };
   return html`
-    <${ReviewTable} key=${project.categories_revision} source=${source} query=${query} onQuery=${amend} version=${`${project.revision} ${project.sorted_revision}`}
+    <${ReviewTable} key=${project.categories_revision} source=${source} query=${query} onQuery=${amend}
+      version=${`${project.revision} ${project.sorted_revision}`}
       categories=${project.categories.map(({ name }) => name)} multiLabel=${project.multi_label} />`;
 }

@@ -13,7 +13,8 @@ export function BulkBar({ size, total, categories, multiLabel, onLabel }) {
     <div class="row bulk">
       <b>${count(everyMatch ? total : size)} selected</b>
       <span class="grow">${total > size && html`
-        <button class="plain link" onClick=${() => widen(!widened)}>${widened ? "Only this page" : `Select all ${count(total)}`}</button>`}
+        <button class="plain link" onClick=${() => widen(!widened)}>
+          ${widened ? "Only this page" : `Select all ${count(total)}`}</button>`}
       </span>
       <${LabelChoice} name="Category of the selected" onLabel=${setLabels} ...${{ labels, categories, multiLabel }} />
       <${ActionButton} class="primary" disabled=${!labels} work=${() => onLabel(labels, everyMatch)}>Apply<//>

@@ -23,7 +23,8 @@ export function Details({ source, row, onClose }) {
       ${patent?.history?.length > 0 && html`
         <h3>History</h3>
         <ul class="history">${patent.history.map(({ labels, at, by, undone }) => html`
-          <li><b>${labels ? listed(labels) : "Label taken off"}</b> <span class="quiet">${[moment(at), by, undone && "undone"].filter(Boolean).join(" · ")}</span></li>`)}
+          <li><b>${labels ? listed(labels) : "Label taken off"}</b> <span class="quiet">
+            ${[moment(at), by, undone && "undone"].filter(Boolean).join(" · ")}</span></li>`)}
         </ul>`}
     </div><//>`;
 }

@@ -8,7 +8,8 @@ const KINDS = {
   doubtful: "Doubtful labels", off_topic: "Off topic", no_category: "In no category", skipped: "Skipped",
   random: "The random sample",
 };
-const ORDERS = { least_sure: "Least sure first", most_sure: "Surest first", last_labelled: "Last labelled", file: "As in the file" };
+const ORDERS =
+  { least_sure: "Least sure first", most_sure: "Surest first", last_labelled: "Last labelled", file: "As in the file" };
 /** Filters that a link sets, such as a bar of the landscape. */
 const LINKED = {
   year: (year) => `Year ${year}`,
@@ -29,12 +30,14 @@ export function Filters({ query, categories, kinds = Object.keys(KINDS), onQuery
 
   const names = withParents([...categories, query.category]);
   const choice = (title, name, options) => html`
-    <label>${title} <${Select} name=${name} value=${query[name] ?? options[0][0]} options=${options} onPick=${(value) => onQuery({ [name]: value })} /></label>`;
+    <label>${title} <${Select} name=${name} value=${query[name] ?? options[0][0]} options=${options}
+      onPick=${(value) => onQuery({ [name]: value })} /></label>`;
   const linked = Object.keys(LINKED).filter((name) => name in query);
   return html`
     <div class="fields" role="search">
       <label class="double">Search
-        <input type="search" placeholder="Words, “a phrase”, a number or a code" value=${typed} onInput=${(event) => setTyped(event.target.value)} />
+        <input type="search" placeholder="Words, “a phrase”, a number or a code" value=${typed}
+          onInput=${(event) => setTyped(event.target.value)} />
       </label>
       ${choice("Category", "category", [["", "All"], ...names])}
       ${choice("Decided by", "decided_by", [["", "Anyone"], ["user", "A person"], ["model", "The model"]])}
@@ -42,6 +45,7 @@ export function Filters({ query, categories, kinds = Object.keys(KINDS), onQuery
       ${choice("Order", "order", Object.entries(ORDERS))}
     </div>
     ${linked.length > 0 && html`<div class="row">${linked.map((name) => html`
-      <button class="chip" title="Remove this filter" onClick=${() => onQuery({ [name]: null })}>${LINKED[name](query[name])} ×</button>`)}
+      <button class="chip" title="Remove this filter" onClick=${() => onQuery({ [name]: null })}>
+        ${LINKED[name](query[name])} ×</button>`)}
     </div>`}`;
 }

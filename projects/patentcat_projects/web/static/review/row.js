@@ -18,7 +18,8 @@ export function LabelChoice({ name, labels, categories, multiLabel, onLabel }) {
     ...new Set([...(reached ? categories : []), ...(asChips ? [] : given)]),
     [NONE, NO_CATEGORY],
   ];
-  const pick = (picked) => picked && onLabel(picked === NONE ? [] : [...new Set([...(multiLabel ? given : []), picked])]);
+  const pick =
+    (picked) => picked && onLabel(picked === NONE ? [] : [...new Set([...(multiLabel ? given : []), picked])]);
 
   // An arrow key picks at once in a closed list, which would save every category on the way down.
   function openList(event) {
@@ -29,7 +30,8 @@ export function LabelChoice({ name, labels, categories, multiLabel, onLabel }) {
 
   return html`
     ${asChips && html`<div>${given.map((label) => html`
-      <button class="chip" aria-label=${`Remove ${label}`} onClick=${() => onLabel(given.filter((other) => other !== label))}>${label} ×</button>`)}
+      <button class="chip" aria-label=${`Remove ${label}`}
+        onClick=${() => onLabel(given.filter((other) => other !== label))}>${label} ×</button>`)}
     </div>`}
     <${Select} aria-label=${name} value=${value} options=${options} onPick=${pick} onKeyDown=${openList}
       onFocus=${() => reach(true)} onPointerDown=${() => reach(true)} />`;
@@ -53,7 +55,8 @@ export function Row({ row, categories, multiLabel, selected, onSelect, onOpen, o
         ${note && html`<p class="quiet">${note}</p>`}
       </td>
       <td>
-        <${LabelChoice} name=${`Category of ${name}`} labels=${row.decided_by ? labels : null} ...${{ categories, multiLabel, onLabel }} />
+        <${LabelChoice} name=${`Category of ${name}`} labels=${row.decided_by ? labels : null}
+          ...${{ categories, multiLabel, onLabel }} />
         ${differs && html`<span class="quiet">Model: ${listed(guess)} </span>`}
         ${row.doubtful && html`<button class="chip" onClick=${() => onLabel(labels)}>Keep mine</button>`}
       </td>

@@ -37,7 +37,8 @@ export function ReviewTable({ source, categories, multiLabel, kinds, query, onQu
 
   return html`
     <section class="card review">
-      <${Filters} query=${query} categories=${categories} kinds=${kinds} onQuery=${(changes) => onQuery({ ...changes, offset: null })} />
+      <${Filters} query=${query} categories=${categories} kinds=${kinds}
+        onQuery=${(changes) => onQuery({ ...changes, offset: null })} />
       <${Rows} key=${JSON.stringify([query, round])} onRefresh=${() => setRound((times) => times + 1)}
         ...${{ source, categories, multiLabel, query, onQuery, version, save, remembered }} />
       ${(saved.message || saved.error) && html`<div class="toast">
@@ -70,7 +71,8 @@ function Rows({ source, categories, multiLabel, query, onQuery, onRefresh, versi
   // Saves take turns, so that they reach the service in the order in which they were made.
   const label = (some, labels) => (saving.current = saving.current.then(async () => {
     const done = await save(() => source.label(some, labels), () => wording(labels)(some.length));
-    const edit = (row) => done && { labels: labels ?? row.guess ?? [], decided_by: labels ? "user" : row.guess && "model", doubtful: false };
+    const edit = (row) =>
+      done && { labels: labels ?? row.guess ?? [], decided_by: labels ? "user" : row.guess && "model", doubtful: false };
     setEdits((old) => new Map([...old, ...some.map((row) => [row.id, edit(row) || old.get(row.id)])]));
     return done;
   }));
@@ -90,12 +92,14 @@ function Rows({ source, categories, multiLabel, query, onQuery, onRefresh, versi
     onQuery({ offset: Math.max(offset + pages * PAGE, 0) || null });
   }
 
-  const toggle = (id) => setSelected((old) => new Set(old.has(id) ? [...old].filter((other) => other !== id) : [...old, id]));
+  const toggle =
+    (id) => setSelected((old) => new Set(old.has(id) ? [...old].filter((other) => other !== id) : [...old, id]));
   const all = rows.length > 0 && selected.size === rows.length;
   return html`
     <${Alert} error=${error} />
     ${selected.size > 0 && html`
-      <${BulkBar} size=${selected.size} total=${all ? data.total : 0} onLabel=${labelSelected} ...${{ categories, multiLabel }} />`}
+      <${BulkBar} size=${selected.size} total=${all ? data.total : 0} onLabel=${labelSelected}
+        ...${{ categories, multiLabel }} />`}
     <table class="patents" onFocusIn=${touch} onChange=${touch} onClick=${touch}>
       <thead><tr>
         <th scope="col"><input type="checkbox" aria-label="Select this page" checked=${all}
@@ -103,8 +107,10 @@ function Rows({ source, categories, multiLabel, query, onQuery, onRefresh, versi
         ${["Patent", "Category", "Confidence", "Checked"].map((name) => html`<th scope="col">${name}</th>`)}
       </tr></thead>
       <tbody>${rows.map((row) => html`
-        <${Row} key=${row.id} selected=${selected.has(row.id)} onSelect=${() => toggle(row.id)} onOpen=${() => open(row)}
-          onLabel=${(labels) => label([row], labels)} onCheck=${(checked) => check(row, checked)} ...${{ row, categories, multiLabel }} />`)}
+        <${Row} key=${row.id} selected=${selected.has(row.id)} onSelect=${() => toggle(row.id)}
+          onOpen=${() => open(row)}
+          onLabel=${(labels) => label([row], labels)} onCheck=${(checked) => check(row, checked)}
+            ...${{ row, categories, multiLabel }} />`)}
       </tbody>
     </table>
     <div class="row">
