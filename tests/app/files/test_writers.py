@@ -1,5 +1,6 @@
 import csv
 import datetime
+import io
 import os
 import subprocess
 import sys
@@ -50,6 +51,21 @@ def test_a_workbook_keeps_types_that_excel_can_hold(tmp_path):
     sheet = openpyxl.load_workbook(written(tmp_path / "a.xlsx", [Column("a")], [values])).active
     expected = [True, 3, "100000000000000001", values[3], "1880-01-27", "a; b", None, 1.5]
     assert [cell.value for cell in sheet["A"][1:]] == expected
+
+
+def test_a_workbook_styles_each_kind_of_cell_and_escapes_what_xml_cannot_hold(tmp_path):
+    link = Link("EP1")
+    link.target = "https://patents.example/EP1"
+    moments = [datetime.date(2020, 1, 2), datetime.datetime(2020, 1, 2, 3, 4, 5), datetime.time(6, 7, 8)]
+    texts = [" a\0\1b & <c> ", "_x0041_x0042_", "one\r\ntwo", "]]>"]
+    columns = [Column("a"), Column("p", is_probability=True), Column("title")]
+    path = written(tmp_path / "a.xlsx", columns, [[link, *moments], np.array([0.5, np.nan, 1e-7, 1]), texts])
+    sheet = openpyxl.load_workbook(path).active
+    assert [cell.number_format for cell in sheet["A"][2:]] == ["yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss"]
+    assert (sheet["A1"].font.b, sheet["A2"].font.u, sheet["B2"].number_format) == (True, "single", "0.000")
+    assert openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True).active.calculate_dimension() == "A1:C5"
+    found = list(zip(*Reader(path).exports[0].table.rows(), strict=True))
+    assert found == [(link, *moments), (0.5, "", 1e-7, 1), tuple(texts)]
 
 
 def test_links_and_long_cells_survive_sorting_and_many_round_trips(tmp_path):

@@ -1,38 +1,39 @@
-"""An Excel workbook, written a row at a time, with a frozen header and filters."""
+"""An Excel workbook with a frozen header and filters. XlsxWriter makes all of it but the first sheet's cells."""
 
-import datetime
-import math
+import re
+import shutil
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import IO, Any
+from zipfile import ZIP64_LIMIT, ZIP_DEFLATED, ZipFile
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
-from xlsxwriter.utility import xl_range_abs
+from xlsxwriter.utility import xl_range, xl_range_abs
 
 from patentcat.errors import InputError
-from patentcat.files.tables import cells
-from patentcat.files.tables.table import CONTINUED, LONG_CELLS, Link
+from patentcat.files.tables.table import LONG_CELLS
 from patentcat.files.writers import Block, Column
+from patentcat.files.writers.sheet_xml import LONG_NUMBER, ROW_NUMBER, STYLES, SheetRows, sheet_rows
 from patentcat.system.scratch import scratch_folder
 
-MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_575, 16_384, 32_767
+MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384
 _MOST_LINKS, _LONGEST_LINK = 65_530, 2_079
-_CHOICES = "Choices"
-_EXACT = 10**15
-"""Excel keeps 15 digits of a number."""
+_CHOICES, _FIRST_SHEET = "Choices", "xl/worksheets/sheet1.xml"
 
 
-def encode(columns: Sequence[Column], block: Block) -> Block:
+def encode(columns: Sequence[Column], block: Block) -> SheetRows:
     # Python's own floats are written faster than NumPy's.
-    return [list(map(float, v)) if column.is_probability else v for column, v in zip(columns, block, strict=True)]
+    block = [list(map(float, v)) if column.is_probability else v for column, v in zip(columns, block, strict=True)]
+    return sheet_rows(block, ["probability" if c.is_probability else "wrapped" if c.width else None for c in columns])
 
 
-def write(stream: IO[bytes], columns: Sequence[Column], encoded: Iterable[Block]) -> list[str]:
+def write(stream: IO[bytes], columns: Sequence[Column], encoded: Iterable[SheetRows]) -> list[str]:
     if len(columns) > MOST_COLUMNS:
         raise InputError(f"A sheet holds {MOST_COLUMNS:,} columns. Write to .csv or .parquet instead.")
-    with scratch_folder() as scratch:
-        book = Workbook(stream, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        sheet = _Sheet(book, columns)
+    with scratch_folder() as scratch, (scratch / "rows").open("w+b") as rows:
+        book = Workbook(scratch / "book", {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        sheet = _Sheet(book, columns, rows)
         for block in encoded:
             sheet.add(block)
         sheet.cells.autofilter(0, 0, sheet.rows, len(columns) - 1)
@@ -41,71 +42,65 @@ def write(stream: IO[bytes], columns: Sequence[Column], encoded: Iterable[Block]
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
+        _with_rows(scratch / "book", rows, xl_range(0, 0, sheet.rows, len(columns) - 1), stream)
     return [f"Cells too long for Excel ({sheet.long:,}) go on in the sheet {LONG_CELLS!r}."] if sheet.long else []
 
 
 class _Sheet:
-    def __init__(self, book: Any, columns: Sequence[Column]) -> None:
-        self._book, self._columns = book, columns
-        self._probability = book.add_format({"num_format": "0.000"})
-        self._dates = {
-            datetime.date: book.add_format({"num_format": "yyyy-mm-dd"}),
-            datetime.datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
-            datetime.time: book.add_format({"num_format": "hh:mm:ss"}),
-        }
-        self.rows = self.long = self._links = 0
-        self._link = book.get_default_url_format()
+    def __init__(self, book: Any, columns: Sequence[Column], xml: IO[bytes]) -> None:
+        self._book, self._xml = book, xml
+        self.rows, self.long, self._links = -1, 0, 0
         self.cells = book.add_worksheet("Patents")
         self.cells.freeze_panes(1, 0)
-        bold = book.add_format({"bold": True})
-        wrapped = book.add_format({"text_wrap": True, "valign": "top"})
+        styles = {name: book.add_format(style) for name, style in STYLES.items()}
+        for position, style in enumerate(styles.values()):  # XlsxWriter numbers styles in the order of their use.
+            self.cells.write_blank(0, position, None, style)
+        self.cells.write_blank(1, 0, None, styles["header"])
         for position, column in enumerate(columns):
             width = column.width or min(max(len(column.name) + 4, 18), 40)
-            self.cells.set_column(position, position, width, wrapped if column.width else None)
-            self._text(position, column.name, bold)
+            self.cells.set_column(position, position, width, styles["wrapped"] if column.width else None)
+        self.add(sheet_rows([[column.name] for column in columns], ["header"] * len(columns)))
 
-    def add(self, block: Block) -> None:
-        if self.rows + len(block[0]) > MOST_ROWS:
+    def add(self, block: SheetRows) -> None:
+        first, xml = self.rows + 1, block.xml
+        self.rows += len(xml)
+        if self.rows > MOST_ROWS:
             raise InputError(f"A sheet holds {MOST_ROWS:,} rows. Write to .csv or .parquet instead.")
-        styles = [self._probability if column.is_probability else None for column in self._columns]
-        for row in zip(*block, strict=True):
-            self.rows += 1
-            for position, value in enumerate(row):
-                if type(value) is str:
-                    self._text(position, value)
-                elif isinstance(value, Link):
-                    self._linked(position, value)
-                elif isinstance(value, bool):
-                    self.cells.write_boolean(self.rows, position, value)
-                elif isinstance(value, int | float) and abs(value) < _EXACT and math.isfinite(value):
-                    self.cells.write_number(self.rows, position, value, styles[position])
-                elif type(value) in self._dates and _fits_excel(value):
-                    self.cells.write_datetime(self.rows, position, value, self._dates[type(value)])
-                else:
-                    self._text(position, cells.shown(value))
-
-    def _linked(self, position: int, link: Link) -> None:
-        """Past Excel's limits on links, the text stays without one."""
-        if self._links < _MOST_LINKS and len(link.target) < _LONGEST_LINK:
-            self._links += 1
-            self.cells.write_url(self.rows, position, link.target)
-        self._text(position, str(link), self._link)
-
-    def _text(self, position: int, text: str, style: Any = None) -> None:
-        if len(text) > LONGEST_CELL // 2 and len(text.encode("utf-16-le")) > 2 * LONGEST_CELL:
-            # Excel counts a rare character as two.
-            size = (LONGEST_CELL if max(text) <= "\uffff" else LONGEST_CELL // 2) - 2 * len(CONTINUED)
-            text, *rest = (text[start : start + size] for start in range(0, len(text), size))
-            overflow = self._book.get_worksheet_by_name(LONG_CELLS) or self._book.add_worksheet(LONG_CELLS)
-            if not self.long:
-                overflow.write_row(0, 0, ["cell", "continued"])
-            self.long += 1
+        for row, position, target in block.links:
+            # Past Excel's limits on links, the text stays without one.
+            if self._links < _MOST_LINKS and len(target) < _LONGEST_LINK:
+                self._links += 1
+                self.cells.write_url(first + row, position, target)
+        for row, _, rest in block.long:
             # By number, not by address, so that sorting the rows does no harm.
-            text += CONTINUED.format(self.long)
-            for place, piece in enumerate([f"#{self.long}", *rest]):
-                write_text(overflow, self.long, place, piece, None)
-        if text:
-            write_text(self.cells, self.rows, position, text, style)
+            xml[row] = xml[row].replace(LONG_NUMBER, str(self._continue(rest)), 1)
+        numbered = (row.replace(ROW_NUMBER, str(number)) for number, row in enumerate(xml, first + 1))
+        self._xml.writelines(row.encode(errors="replace") for row in numbered)
+
+    def _continue(self, rest: Sequence[str]) -> int:
+        overflow = self._book.get_worksheet_by_name(LONG_CELLS) or self._book.add_worksheet(LONG_CELLS)
+        if not self.long:
+            overflow.write_row(0, 0, ["cell", "continued"])
+        self.long += 1
+        for place, piece in enumerate([f"#{self.long}", *rest]):
+            write_text(overflow, self.long, place, piece, None)
+        return self.long
+
+
+def _with_rows(book: Path, rows: IO[bytes], extent: str, stream: IO[bytes]) -> None:
+    """Copy a workbook, with `rows` as the cells of its first sheet. Its parts stay dated 1980: see `replacing`."""
+    with ZipFile(book) as parts, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as copy:
+        for part in parts.infolist():
+            large = part.file_size + rows.tell() > ZIP64_LIMIT // 2
+            with parts.open(part) as given, copy.open(part.filename, "w", force_zip64=large) as written:
+                if part.filename != _FIRST_SHEET:
+                    shutil.copyfileobj(given, written)
+                    continue
+                head, tail = re.split(rb"(?s)(?<=<sheetData>).*(?=</sheetData>)", given.read(), maxsplit=1)
+                written.write(re.sub(rb'(?<=<dimension ref=")[^"]*', extent.encode(), head))
+                rows.seek(0)
+                shutil.copyfileobj(rows, written, 1 << 20)
+                written.write(tail)
 
 
 def _add_drop_downs(book: Any, sheet: _Sheet, columns: Sequence[Column]) -> None:
@@ -130,8 +125,3 @@ def write_text(sheet: Any, row: int, position: int, text: str, style: Any) -> No
         sheet.write_rich_string(row, position, text[:1], text[1:2], text[2:])
     else:
         sheet.write_string(row, position, text, style)
-
-
-def _fits_excel(moment: Any) -> bool:
-    """Excel has no time zones and no dates before 1900, which some patents have."""
-    return getattr(moment, "tzinfo", None) is None and getattr(moment, "year", 1901) > 1900
