@@ -1,13 +1,15 @@
 """`patentcat classify` from file to file, beside pandas and scikit-learn on the same cores.
 
-    python benchmarks/files.py [--only speed formats memory] [--rows 500000]
+    python benchmarks/files.py [--only speed common formats memory] [--rows 500000] [--recipe fast]
 
 Both are trained on `biomedical`. The files repeat the patents of `us_grants` under new numbers; neither side
-caches results. Times are those of whole commands, start-up included. Linux only.
+caches results. Times are those of whole commands, start-up included; for `common`, the median of three.
+Linux only.
 """
 
 import argparse
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,25 +20,24 @@ from pathlib import Path
 
 import psutil
 from landscapes import DATA
-from serving import PATENTCAT, read_lines
+from serving import PATENTCAT, read_lines, trained
 
 from patentcat.files.writers import Column, whole_file, write_lines, write_table
 
 PEER = [sys.executable, Path(__file__).with_name("files_peer.py")]
 FIELDS = ("id", "title", "abstract", "cpc", "ipc")
-FORMATS = [(kind, ".csv") for kind in (".csv", ".csv.gz", ".jsonl", ".parquet", ".xlsx")]
-FORMATS += [(".csv", kind) for kind in (".jsonl", ".parquet", ".xlsx")]
-PARTS = ("speed", "formats", "memory")
+COMMON = [(".csv", ".csv"), (".csv", ".xlsx")]
+FORMATS = [(kind, ".csv") for kind in (".csv.gz", ".jsonl", ".parquet", ".xlsx")]
+FORMATS += [(".csv", kind) for kind in (".jsonl", ".parquet")]
+PARTS = ("speed", "common", "formats", "memory")
 
 
 class Bench:
-    def __init__(self, data, work):
-        self.work, self.cores = work, sorted(os.sched_getaffinity(0))
+    def __init__(self, data, work, recipe):
+        self.work, self.recipe, self.cores = work, recipe, sorted(os.sched_getaffinity(0))
         self.patents = read_lines(data / "corpus" / "us_grants.jsonl")
         training, self.models, self.peer = data / "landscapes" / "biomedical.jsonl", work / "models", work / "peer"
-        if not (self.models / "fast").exists():
-            words = [training, "--name", "fast", "--recipe", "fast", "--models", self.models, "--scheme", "none"]
-            subprocess.run([*PATENTCAT, "train", *words], check=True, capture_output=True, cwd=work)
+        trained(data, self.models, recipe)
         if not self.peer.exists():
             subprocess.run([*PEER, "train", training, self.peer], check=True)
         self.seconds(self.own(self.file(1000, ".csv"), ".csv"), 1)  # Compiles whatever is not yet cached.
@@ -60,7 +61,7 @@ class Bench:
         return path
 
     def own(self, source, kind):
-        model = ["--model", "fast", "--models", self.models]
+        model = ["--model", self.recipe, "--models", self.models]
         return [*PATENTCAT, "classify", source, *model, "--no-breakdown", "-o", self.work / f"own{kind}"]
 
     def start(self, command, cores):
@@ -74,10 +75,11 @@ class Bench:
         finish(self.start(command, cores))
         return time.perf_counter() - start
 
-    def compare(self, title, count, given, written, cores):
+    def compare(self, title, count, given, written, cores, runs=1):
         source = self.file(count, given)
-        own = self.seconds(self.own(source, written), cores)
-        other = self.seconds([*PEER, "classify", source, self.work / f"other{written}", self.peer], cores)
+        commands = self.own(source, written), [*PEER, "classify", source, self.work / f"other{written}", self.peer]
+        turns = [[self.seconds(command, cores) for command in commands] for _ in range(runs)]
+        own, other = map(statistics.median, zip(*turns, strict=True))
         print(f"| {title} | {cores} | {own:.1f} s | {other:.1f} s | {other / own:.1f} |", flush=True)
 
     def megabytes(self, count, cores):
@@ -97,23 +99,23 @@ def finish(process):
         raise SystemExit(errors.decode())
 
 
-def main(data, work=None, rows=500_000, only=PARTS):
+def main(data, work=None, rows=500_000, only=PARTS, recipe="default"):
     """Print the tables. `work` keeps the models and the input files for a later run."""
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(work or scratch).resolve()
         work.mkdir(parents=True, exist_ok=True)
-        bench = Bench(Path(data).resolve(), work)
+        bench = Bench(Path(data).resolve(), work, recipe)
         most = len(bench.cores)
-        if {"speed", "formats"} & set(only):
-            print("| `classify`, `fast` | Cores | patentcat | pandas and scikit-learn | Times as fast |")
+        if {"speed", "common", "formats"} & set(only):
+            print(f"| `classify`, `{recipe}` | Cores | patentcat | pandas and scikit-learn | Times as fast |")
             print("|---|--:|--:|--:|--:|")
         if "speed" in only:
             for cores in sorted({1, most}):
                 bench.compare(f"{rows:,} patents, .csv to .csv", rows, ".csv", ".csv", cores)
             bench.compare("One patent, kernels cached", 1, ".csv", ".csv", most)
-        if "formats" in only:
-            for given, written in FORMATS:
-                bench.compare(f"{rows // 10:,} patents, {given} to {written}", rows // 10, given, written, most)
+        for part, pairs, runs in ("common", COMMON, 3), ("formats", FORMATS, 1):
+            for given, written in pairs if part in only else ():
+                bench.compare(f"{rows // 10:,} patents, {given} to {written}", rows // 10, given, written, most, runs)
         if "memory" in only:
             print(f"\n| Patents, .csv to .csv | Peak memory, 1 core | {most} cores |\n|--:|--:|--:|")
             for count in rows // 5, 2 * rows:
@@ -124,6 +126,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--work", type=Path, metavar="DIR", help="keep the models and inputs here, and reuse them")
-    parser.add_argument("--rows", type=int, default=500_000, help="formats take a tenth; memory a fifth, and twice")
+    parser.add_argument("--rows", type=int, default=500_000, help="common and formats: a tenth; memory: a fifth, twice")
+    parser.add_argument("--recipe", default="default")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     main(**vars(parser.parse_args()))

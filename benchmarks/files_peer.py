@@ -49,9 +49,17 @@ def classify(source, output, model):
     text, share = texts(table), -(-len(table) // cores)
     jobs = (joblib.delayed(pipeline.predict_proba)(text[at : at + share]) for at in range(0, len(text), share))
     scores = np.vstack(joblib.Parallel(min(cores, len(text)), backend="multiprocessing")(jobs))
+    WRITE[output.suffix](with_scores(table, pipeline, scores), output)
+
+
+def annotate(pipeline, table):
+    return with_scores(table, pipeline, pipeline.predict_proba(texts(table)))
+
+
+def with_scores(table, pipeline, scores):
     table["category"], table["probability"] = pipeline.classes_[scores.argmax(axis=1)], scores.max(axis=1).round(4)
     table[[f"p({name})" for name in pipeline.classes_]] = scores.round(4)
-    WRITE[output.suffix](table, output)
+    return table
 
 
 if __name__ == "__main__":

@@ -1,16 +1,16 @@
 """patentcat, Annif and scikit-learn behind FastAPI, side by side over HTTP.
 
-    python benchmarks/http_speed.py --annif VENV
+    python benchmarks/http_speed.py [--annif VENV]
 
 All are trained on `biomedical` and run as one worker on the same core; the client has another. They take turns, in
-rounds, and no model is sent a patent twice. Times are the client's, from the first byte out to the last byte in.
+rounds, and none is sent a patent twice with the same options. Times are the client's, from the first byte out to the
+last byte in.
 """
 
 import argparse
 import json
 import os
 import statistics
-import subprocess
 import tempfile
 import time
 from contextlib import ExitStack
@@ -21,16 +21,18 @@ from urllib.parse import urlencode
 from annif_peer import annif_text
 from http_peers import ANNIF_MOST_DOCUMENTS, annif_server, scikit_learn_server
 from landscapes import DATA
-from serving import JSON, PATENTCAT, Client, server, unlabelled
+from serving import JSON, PATENTCAT, Client, server, trained, unlabelled
 
 ROUNDS, SINGLES, BATCH = 13, 100, 1000
 """Each round has this many single patents and one batch. The first round only warms up."""
 FORM = "application/x-www-form-urlencoded"
 ROWS = [
     ("`/classify`, median, `default`, with the breakdown", "single", "default", "Annif `svc`", 6),
+    ("`/classify`, median, `default`, no breakdown", "single", "plain", "scikit-learn", 2.5),
     ("`/classify`, median, `fast`, no breakdown", "single", "fast", "scikit-learn", 2),
-    ("`/batch`, `default`, no breakdown", "batch", "default", "Annif `svc`", 10),
-    ("`/batch`, `fast`, no breakdown", "batch", "fast", "scikit-learn", 2),
+    ("`/batch`, `default`, no breakdown", "batch", "plain", "Annif `svc`", 10),
+    ("`/batch`, `default`, no breakdown", "batch", "plain", "scikit-learn", 2),
+    ("`/batch`, `fast`, no breakdown", "batch", "fast", "scikit-learn", 3),
 ]
 
 
@@ -68,9 +70,7 @@ def measure(data, annif, work):
     """Median seconds and patents a second by contender, and the seconds until patentcat is ready."""
     training, log, models = data / "landscapes" / "biomedical.jsonl", work / "servers.log", work / "models"
     for recipe in "default", "fast":
-        if not (models / recipe).exists():
-            words = ["train", training, "--name", recipe, "--recipe", recipe, "--models", models, "--scheme", "none"]
-            subprocess.run([*PATENTCAT, *words], check=True, capture_output=True, cwd=work)
+        trained(data, models, recipe)
     allowed = sorted(os.sched_getaffinity(0))
     with ExitStack() as stack:
 
@@ -83,7 +83,8 @@ def measure(data, annif, work):
         _, port, ready = start(serve, None, "/ready")
         plain = "breakdown=false"
         contenders = {
-            "default": Contender(port, "/classify?model=default", f"/batch?model=default&{plain}"),
+            "default": Contender(port, "/classify?model=default", "/batch?model=default"),
+            "plain": Contender(port, f"/classify?model=default&{plain}", f"/batch?model=default&{plain}"),
             "fast": Contender(port, f"/classify?model=fast&{plain}", f"/batch?model=fast&{plain}"),
             "scikit-learn": Contender(start(*scikit_learn_server(training), "/docs")[1], "/classify", "/batch"),
         }

@@ -24,6 +24,15 @@ def unlabelled(data):
     return [{name: patent[name] for name in FIELDS} for patent in read_lines(data / "corpus" / "us_grants.jsonl")]
 
 
+def trained(data, models, recipe, scheme="none", name=None):
+    """Train on `biomedical`, unless `models` has that model from an earlier run."""
+    if not (models / (name or recipe)).exists():
+        words = [data / "landscapes" / "biomedical.jsonl", "--name", name or recipe, "--recipe", recipe, "--no-report"]
+        command = [*PATENTCAT, "train", *words, "--models", models, "--scheme", scheme]
+        subprocess.run(command, check=True, capture_output=True)
+    return name or recipe
+
+
 class Client:
     """One connection that is kept open."""
 

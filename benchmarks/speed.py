@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 
 import files
+import frames
 import heavy_cases
 import http_speed
 import training
@@ -22,5 +23,6 @@ if __name__ == "__main__":
     http_speed.main(data, annif)
     tree_distances.main(data)
     training.main(data, annif)
-    files.main(data, only=("speed", "formats"))
+    files.main(data, only=("speed", "common", "formats"))
+    frames.main(data)
     heavy_cases.main(data)
