@@ -10,7 +10,7 @@ from patentcat.files.reader import Columns, Reader
 from patentcat.files.writers import Column
 from patentcat.model.result_columns import ResultColumns, row_decisions
 from patentcat.patent import Patent
-from patentcat.system.memory import reuse_memory
+from patentcat.system.memory import collector_paused, reuse_memory
 
 if TYPE_CHECKING:
     from patentcat.model.model import Model
@@ -21,6 +21,7 @@ def frame_patents(frame: Any, columns: Columns | None) -> list[Patent]:
     return [batch.patents[owner] for batch in _batches(frame, columns) for owner in batch.owners]
 
 
+@collector_paused()
 def annotated(
     model: "Model",
     frame: Any,

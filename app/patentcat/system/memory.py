@@ -1,8 +1,10 @@
-"""Getting along with glibc's allocator. The last two are only for processes that are patentcat's alone."""
+"""Getting along with glibc's allocator and Python's garbage collector."""
 
 import ctypes
 import gc
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 _MOST_ARENAS = -8
@@ -18,8 +20,20 @@ def reuse_memory() -> None:
     bytes(31 << 20)
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work whose many objects all die at its end. They would set off collections of the caller's whole heap."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 def share_one_heap() -> None:
-    """Among all threads, so that each does not keep memory of its own."""
+    """Among all threads, so that each does not keep memory of its own. Not for a process that is a user's."""
     if _GLIBC:
         ctypes.CDLL(None).mallopt(_MOST_ARENAS, 1)
 
