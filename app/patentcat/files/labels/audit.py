@@ -5,8 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from rapidfuzz.distance import OSA
-
 from patentcat.files.labels.label_names import label_key
 from patentcat.patent import Patent
 
@@ -58,6 +56,8 @@ def _near_duplicates(patents: Sequence[Patent]) -> list[str]:
 
 def _are_near(first: Sequence[str], second: Sequence[str]) -> bool:
     """One slip apart in the words that differ, or two if those are long; not if short or numbered."""
+    from rapidfuzz.distance import OSA  # Slow to import, and classifying does without it.
+
     if OSA.distance("".join(first), "".join(second), score_cutoff=2) > 2:
         return False
     one, other = ("".join(w for w in own if w not in rest) for own, rest in ((first, second), (second, first)))

@@ -42,6 +42,11 @@ def test_the_quick_way_gives_what_from_fields_gives(usual, odd):
     assert outcome(lambda: parse_patent(entry, LIMITS)) == outcome(lambda: Patent.from_fields(fields))
 
 
+def test_the_quick_way_drops_placeholders_and_composes_accents():
+    patent = parse_patent(json.dumps({"title": "Se\u0301choir", "abstract": "No abstract available."}).encode(), LIMITS)
+    assert (patent.title, patent.abstract) == ("S\xe9choir", "")
+
+
 @settings(max_examples=300)
 @given(st.lists(st.fixed_dictionaries({"id": st.integers(-5, 5), "title": TEXT | MISSING, "claims": TEXT | MISSING})))
 def test_nan_is_null_and_a_lone_surrogate_is_replaced(patents):
