@@ -1,4 +1,4 @@
-# `docker compose up` serves the starter model on http://127.0.0.1:8000. See docs/deployment.md for the profiles.
+# `docker compose up` serves the starter model on http://127.0.0.1:8000. See docs/production.md for the profiles.
 name: patentcat
 
 x-confined: &confined

@@ -1,6 +1,6 @@
 """The base of all that a bundle stores. Its fields are its stored form: JSON values, arrays, other components.
 
-Changing a field, or what a component computes from its fields, changes the bundle format: see docs/bundles.md.
+Changing a field, or what a component computes from its fields, changes the bundle format: see docs/architecture.md.
 """
 
 from typing import Annotated, Any

@@ -39,11 +39,10 @@ def test_a_recipe_survives_being_written(name, tmp_path):
 
 
 def test_the_reference_has_working_examples_and_every_setting(tmp_path):
-    docs = Path(__file__).parents[3] / "docs"
-    reference = (docs / "recipes.md").read_text("utf-8")
+    reference = (Path(__file__).parents[3] / "docs/reference/recipes.md").read_text("utf-8")
     for example in re.findall(r"```toml\n(.*?)```", reference, re.DOTALL):
         (tmp_path / "own.toml").write_text(example)
         assert Recipe.read(tmp_path / "own.toml").leaves()
-    named = set(re.findall(r"[\w-]+", reference + (docs / "deep.md").read_text("utf-8")))
+    named = set(re.findall(r"[\w-]+", reference))
     settings = {key for part in Recipe.model_json_schema()["$defs"].values() for key in part["properties"]}
     assert settings - named == set()

@@ -1,1 +1,1 @@
-"""Makes the built-in table of word vectors: see docs/vectors.md. It needs the `deep` extra."""
+"""Makes the built-in table of word vectors: see docs/reference/methods.md. It needs the `deep` extra."""
