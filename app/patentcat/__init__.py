@@ -1,7 +1,8 @@
 """Classify patents from their text and their CPC and IPC codes."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from patentcat.system.lazy import lazy_names
 
 if TYPE_CHECKING:
     from patentcat.bundles.store import load
@@ -11,17 +12,6 @@ if TYPE_CHECKING:
     from patentcat.patent import Patent
 
 __all__ = ["Model", "Patent", "PatentcatError", "load", "read"]
-_HOMES = {
-    "Model": "model.model",
-    "Patent": "patent",
-    "PatentcatError": "errors",
-    "load": "bundles.store",
-    "read": "files",
-}
-
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that the command line starts at once."""
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(
+    __name__, Model="model.model", Patent="patent", PatentcatError="errors", load="bundles.store", read="files"
+)

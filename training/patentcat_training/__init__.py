@@ -1,7 +1,8 @@
 """Recipes, fitting and evaluation: all that makes a bundle."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from patentcat.system.lazy import lazy_names
 
 if TYPE_CHECKING:
     from patentcat_training.data.categories import Category
@@ -10,16 +11,10 @@ if TYPE_CHECKING:
     from patentcat_training.workflow import train
 
 __all__ = ["Category", "PatentClassifier", "compare", "train"]
-_HOMES = {
-    "Category": "data.categories",
-    "PatentClassifier": "estimator",
-    "train": "workflow",
-    "compare": "evaluation.comparison",
-}
-
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that the command line starts at once."""
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(
+    __name__,
+    Category="data.categories",
+    PatentClassifier="estimator",
+    compare="evaluation.comparison",
+    train="workflow",
+)

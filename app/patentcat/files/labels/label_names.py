@@ -99,3 +99,8 @@ def _comma_lists(names: Collection[str]) -> set[str]:
     if 3 * len(sure) < len(parts):
         return sure
     return {name for name, found in parts.items() if any(uses[part] > 1 for part in found)}
+
+
+def folded(labels: Labels) -> set[str] | None:
+    """The labels, whatever their order and letter case."""
+    return None if labels is None else {name.casefold() for name in labels}

@@ -24,24 +24,23 @@ class Overlay:
         self.notes: list[str] = []
         self._places: dict[Hashable, list[int]] = {}
         for place, entry in enumerate(entries):
-            places = self._places.setdefault(_bucket(entry), [])
-            places += [place] * (len(places) < _MOST_COMPARED)
+            self._index(entry, place)
 
     def add_patents(self, name: str, entries: Sequence[Entry]) -> list[int]:
         """A file of patents, and each one's place. One that comes again, labelled or picked, stays one patent."""
-        first_new, given, several = len(self.entries), dict[int, Labels](), dict[str, None]()
-        changes, found = dict[int, Labels](), list[int]()
+        first_new = len(self.entries)
+        places: list[int] = []
+        given: dict[int, Labels] = {}
+        changes: dict[int, Labels] = {}
+        several: dict[str, None] = {}
         for entry in entries:
             patent, labels = entry.patent, entry.patent.labels
-            places = self._places.setdefault(_bucket(entry), [])
-            same = (at for at in places if _are_one(self.entries[at], entry, within_file=at >= first_new))
-            always = self._distinct or _is_marked(patent)
-            place = next((at for at in same if always or _is_marked(self.entries[at].patent)), None)
-            found.append(len(self.entries) if place is None else place)
-            if place is None:
-                places += [len(self.entries)] * (len(places) < _MOST_COMPARED)
-                given[len(self.entries)] = None if entry.repeated else labels
+            place = self._place_of(entry, first_new)
+            places.append(place)
+            if place == len(self.entries):
+                self._index(entry, place)
                 self.entries.append(entry)
+                given[place] = None if entry.repeated else labels
                 continue
             earlier = self.entries[place]
             self.entries[place] = earlier._replace(patent=_completed(earlier.patent, patent))
@@ -49,11 +48,12 @@ class Overlay:
                 continue
             # Within one file, a row for each label is a way to give several.
             if (beside := given.get(place)) is not None and _differ(beside, labels):
-                labels, several[_shown(patent)] = tuple(dict.fromkeys(beside + labels)), None
+                labels = tuple(dict.fromkeys(beside + labels))
+                several[_shown(patent)] = None
             given[place] = labels
             self._relabel(place, labels, changes if place < first_new else {}, repeated=entry.repeated)
         self._report(name, changes, list(several))
-        return found
+        return places
 
     def add_labels(self, name: str, entries: Sequence[Entry]) -> None:
         """A file of labels alone, joined by publication number. It may add a missing family."""
@@ -72,17 +72,9 @@ class Overlay:
                 patent=entry.patent._replace(family=family, picked=_pick([entry.patent, *theirs]))
             )
             self._relabel(place, tuple(dict.fromkeys(x for patent in theirs for x in patent.labels or ())), changes)
-            several += [_shown(entry.patent)] * (len({patent.labels for patent in theirs}) > 1)
-        ambiguous = [
-            f"{row.numbers[0].written} ({' or '.join(number.written for number in found[:4])})"
-            for row, found in zip(rows, rivals, strict=True)
-            if found
-        ]
-        unmatched = [_written(row.numbers) for at, row in enumerate(rows) if at not in matched and not rivals[at]]
-        notes = [f"Labels that matched no patent ({len(unmatched):,}): {listed(unmatched, 10)}."] * bool(unmatched)
-        notes += [
-            f"Labels left out as ambiguous ({len(ambiguous):,}): {listed(ambiguous)}. Write the country and kind code."
-        ] * bool(ambiguous)
+            if len({patent.labels for patent in theirs}) > 1:
+                several.append(_shown(entry.patent))
+        notes = _notes_on_unused(rows, rivals, matched)
         if rows and not matched:
             raise InputError(
                 f"No label matched a patent. {' '.join(notes)} The patents are"
@@ -92,6 +84,20 @@ class Overlay:
             )
         self.notes += notes
         self._report(name, changes, several)
+
+    def _index(self, entry: Entry, place: int) -> None:
+        places = self._places.setdefault(_bucket(entry), [])
+        if len(places) < _MOST_COMPARED:
+            places.append(place)
+
+    def _place_of(self, entry: Entry, first_new: int) -> int:
+        """Where this patent already stands, or else the next free place. Its file began at `first_new`."""
+        always = self._distinct or _is_marked(entry.patent)
+        for place in self._places.get(_bucket(entry), ()):
+            other = self.entries[place]
+            if _are_one(other, entry, within_file=place >= first_new) and (always or _is_marked(other.patent)):
+                return place
+        return len(self.entries)
 
     def _relabel(self, place: int, labels: Labels, changes: dict[int, Labels], *, repeated: bool = False) -> None:
         entry = self.entries[place]
@@ -114,6 +120,23 @@ def changed(name: str, pairs: Sequence[tuple[Patent, Labels]]) -> list[str]:
     return [f"{name} changes earlier labels ({len(changes):,}): {listed(changes)}."] if changes else []
 
 
+def _notes_on_unused(rows: Sequence[Entry], rivals: Sequence[Sequence[Number]], matched: set[int]) -> list[str]:
+    """On the rows of labels whose number fits no patent, or several."""
+    unmatched, ambiguous, notes = [], [], []
+    for at, (row, found) in enumerate(zip(rows, rivals, strict=True)):
+        if found:
+            ambiguous.append(f"{_written(row.numbers)} ({' or '.join(number.written for number in found[:4])})")
+        elif at not in matched:
+            unmatched.append(_written(row.numbers))
+    if unmatched:
+        notes.append(f"Labels that matched no patent ({len(unmatched):,}): {listed(unmatched, 10)}.")
+    if ambiguous:
+        notes.append(
+            f"Labels left out as ambiguous ({len(ambiguous):,}): {listed(ambiguous)}. Write the country and kind code."
+        )
+    return notes
+
+
 def _differ(one: Sequence[str], other: Sequence[str]) -> bool:
     return {*map(label_key, one)} != {*map(label_key, other)}
 
@@ -130,11 +153,11 @@ def _are_one(one: Entry, other: Entry, *, within_file: bool) -> bool:
     first, second = one.numbers[0], other.numbers[0]
     if first.kind and second.kind and first.kind != second.kind:
         return False
+    if first.country and not within_file:
+        return True
     texts = ((getattr(one.patent, field), getattr(other.patent, field)) for field in TEXT_FIELDS)
     agree = [a.split() == b.split() for a, b in texts if a and b]
-    return (bool(first.country) and not within_file) or (
-        all(agree) and (bool(agree) or within_file or len(first.serial) > 6)
-    )
+    return all(agree) if agree else within_file or len(first.serial) > 6
 
 
 def _completed(patent: Patent, other: Patent) -> Patent:
@@ -150,8 +173,9 @@ def _is_marked(patent: Patent) -> bool:
 
 def _pick(rows: Sequence[Patent]) -> Pick | None:
     """Of one patent's rows: the first time that it was offered and labelled, or else the last that it was offered."""
-    offered = [(row.picked, row.labels is not None) for row in rows if row.picked]
-    return min((pick for pick, labelled in offered if labelled), default=max(offered)[0] if offered else None)
+    if answered := [row.picked for row in rows if row.picked and row.labels is not None]:
+        return min(answered)
+    return max((row.picked for row in rows if row.picked), default=None)
 
 
 def _shown(patent: Patent) -> str:
