@@ -25,6 +25,6 @@ async def merge_categories(projects: Shared, folder: Folder, given: Merge) -> Pr
 @router.post("/split")
 async def split_category(projects: Shared, folder: Folder, given: Split) -> Project:
     parts, patents = await projects.quick(splitting.prepare, folder, given)
-    guesses = await projects.apart("assign", list(patents.values()), parts) if patents else []
+    guesses = await projects.apart(folder, "assign", list(patents.values()), parts) if patents else []
     await projects.change(splitting.split, folder, given.name, parts, dict(zip(patents, guesses, strict=True)))
     return await projects.describe(folder)

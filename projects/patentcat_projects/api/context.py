@@ -46,11 +46,11 @@ class Projects:
     async def slow(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         return await self.context.run(self.context.service.bulk, work, *arguments)
 
-    async def apart(self, task: str, *arguments: Any) -> Any:
-        """In the training process."""
+    async def apart(self, folder: Path, task: str, *arguments: Any) -> Any:
+        """In a training process."""
         try:
             with self.context.service.bulk.slot():
-                return await asyncio.wrap_future(self.runner.call(task, *arguments))
+                return await asyncio.wrap_future(self.runner.call(task, *arguments, project=folder))
         except BrokenProcessPool:
             raise busy(f"{CRASHED} Try again.") from None
 

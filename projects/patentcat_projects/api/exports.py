@@ -18,7 +18,7 @@ router = APIRouter(prefix="/projects/{name}")
 async def preview_export(projects: Shared, folder: Folder) -> ExportPreview:
     """Show which columns would be read. Nothing is kept."""
     limits = Limits(projects.shelf.settings.max_upload_bytes, projects.shelf.settings.max_upload_rows)
-    projects.runner.warm_up()
+    projects.runner.warm_up(folder)
     return await receive_file(
         projects.request, ExportForm, lambda path, form: reading.preview(folder, path, form.choices(), limits)
     )
@@ -31,7 +31,7 @@ async def add_export(projects: Shared, folder: Folder) -> Export:
     def add(path: Path, form: ExportForm) -> Export:
         return exports.add_export(projects.shelf, folder, path, form.choices(), lambda: projects.runner.wake(folder))
 
-    projects.runner.warm_up()
+    projects.runner.warm_up(folder)
     return await receive_file(projects.request, ExportForm, add)
 
 

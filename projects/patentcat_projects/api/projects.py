@@ -80,6 +80,6 @@ async def publish_model(projects: Shared, folder: Folder, given: Publish | None 
     """Train on every label, and store the model as the next version of its name, which `/classify` then serves."""
     catalog = projects.context.service.catalog
     name = await projects.quick(publishing.model_name, folder, catalog.store, given.model if given else None)
-    version = await projects.apart("publish", folder, name, catalog.store.root)
+    version = await projects.apart(folder, "publish", folder, name, catalog.store.root)
     await projects.quick(catalog.refresh)
     return ModelVersion(name=name, version=version)

@@ -1,31 +1,29 @@
-"""Keeps one worker's training process at work on the projects that have changed.
+"""Keeps one worker's training processes at work on the projects that have changed.
 
 What is left to do is never held here alone: a project whose last outcome is older than its revision needs training.
 So any worker can take the work up again after a crash.
 """
 
-import multiprocessing
-import os
-import signal
 import threading
 import time
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from patentcat.errors import PatentcatError
 from patentcat.service.http.errors import NO_ROOM
 from patentcat.service.logs import describe, log
+from patentcat_projects.jobs.process import TrainingProcess
 from patentcat_projects.store.database import transaction
 from patentcat_projects.store.results import needs_training
 from patentcat_projects.store.shelf import Shelf
 from patentcat_projects.store.state import read_state
 
-_TASKS = "patentcat_projects.jobs.tasks"
-_IDLE_SECONDS, _BUSY_SECONDS, _RETRY_SECONDS, _TRIES = 900, 0.2, 30, 3
+_PROCESSES = 2
+"""The second starts only when a project would otherwise wait for another."""
+_IDLE_SECONDS, _LOOK_SECONDS, _BUSY_SECONDS, _RETRY_SECONDS, _TRIES = 900, 60, 0.2, 30, 3
 _FAULT = "A fault in patentcat: see the log."
 CRASHED = "The training process stopped, perhaps for want of memory."
 
@@ -34,77 +32,83 @@ class Runner:
     def __init__(self, shelf: Shelf) -> None:
         self._shelf, self._changed, self._stopping = shelf, threading.Condition(), False
         self._due: dict[Path, float] = {}
-        self._current: Path | None = None
-        self._pool: ProcessPoolExecutor | None = None
-        self._pid: Future[int] = Future()
-        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._current: set[Path] = set()
+        self._processes = [TrainingProcess() for _ in range(_PROCESSES)]
+        targets = [self._resume] + [self._work] * (_PROCESSES - 1)
+        self._threads = [threading.Thread(target=target, daemon=True) for target in targets]
         self.trouble: dict[Path, str] = {}
         """Why a project's last training failed, where that could not be stored."""
 
     def start(self) -> None:
-        self._thread.start()
+        for thread in self._threads:
+            thread.start()
 
     def stop(self) -> None:
         with self._changed:
             self._stopping = True
-            self._changed.notify()
-            self._close()
-        self._thread.join(5)
+            self._changed.notify_all()
+            for process in self._processes:
+                process.close()
+        for thread in self._threads:
+            thread.join(5)
 
     def wake(self, folder: Path) -> None:
         """Train the project, if it needs it."""
         with self._changed:
             self._due[folder] = 0
             self.trouble.pop(folder, None)
-            self._changed.notify()
+            self._changed.notify_all()
 
     def watch(self, folder: Path) -> None:
         """For a project that is seen to need training: the worker that was at it may be gone."""
         with self._changed:
-            if folder != self._current and folder not in self.trouble:
+            if folder not in self._current and folder not in self.trouble:
                 self.wake(folder)
 
-    def call(self, task: str, *arguments: Any) -> Future[Any]:
+    def call(self, task: str, *arguments: Any, project: Path | None = None) -> Future[Any]:
         """Run a function of `tasks`. It goes by its name, so that this process does not import what trains."""
         with self._changed:
-            if self._pool:
-                with suppress(BrokenProcessPool):
-                    return self._pool.submit(_call, task, *arguments)
-                self._close()
             if self._stopping:
                 raise BrokenProcessPool
-            self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare)
-            self._pid = self._pool.submit(os.getpid)
-            return self._pool.submit(_call, task, *arguments)
+            return self._process_for(project).submit(project, task, *arguments)
 
-    def warm_up(self) -> None:
-        """Start the process while an upload is read, so that the first sort does not wait for it."""
+    def warm_up(self, project: Path) -> None:
+        """Start a process while an upload is read, so that the first sort does not wait for it."""
         with self._changed:
-            if not self._pool:
-                self.call("warm_up")
+            if not self._stopping and not (process := self._process_for(project)).started:
+                process.submit(None, "warm_up")
 
-    def _work(self) -> None:
+    def _process_for(self, project: Path | None) -> TrainingProcess:
+        """The one that is at work on this project, or else the first of those with the least to do."""
+        return min(self._processes, key=lambda one: (project not in one.projects(), len(one.projects())))
+
+    def _resume(self) -> None:
         self._shelf.sweep()
         with suppress(OSError):
             for folder in self._shelf.folders().values():
                 self.wake(folder)
+        self._work()
+
+    def _work(self) -> None:
         while due := self._next():
-            if (pause := self._train(due)) is not None:
-                with self._changed:
+            pause = self._train(due)
+            with self._changed:
+                self._current.remove(due)
+                if pause is not None:
                     self._due.setdefault(due, time.monotonic() + pause)
 
     def _next(self) -> Path | None:
         with self._changed:
-            self._current = None
             while not self._stopping:
-                folder = min(self._due, key=self._due.__getitem__, default=None)
+                for process in self._processes:
+                    process.end_if_idle(_IDLE_SECONDS)
+                free = (folder for folder in self._due if folder not in self._current)
+                folder = min(free, key=self._due.__getitem__, default=None)
                 if folder and (pause := self._due[folder] - time.monotonic()) <= 0:
                     del self._due[folder]
-                    self._current = folder
+                    self._current.add(folder)
                     return folder
-                if not self._changed.wait(pause if folder else _IDLE_SECONDS) and not folder and self._pool:
-                    self._pool.shutdown(wait=False)
-                    self._pool = None
+                self._changed.wait(pause if folder else _LOOK_SECONDS)
         return None
 
     def _train(self, folder: Path) -> float | None:
@@ -115,7 +119,8 @@ class Runner:
                     needed = needs_training(database, read_state(database))
                 self.trouble.pop(folder, None)
                 # False means that another worker is training it, and may die at it.
-                return None if not needed or self.call("retrain", folder).result() else _BUSY_SECONDS
+                done = not needed or self.call("retrain", folder, project=folder).result()
+                return None if done else _BUSY_SECONDS
             except BrokenProcessPool:
                 continue
             except Exception as error:
@@ -129,34 +134,3 @@ class Runner:
                 return None
         self.trouble[folder] = CRASHED
         return None
-
-    def _close(self) -> None:
-        if pool := self._pool:
-            self._pool = None
-            pool.shutdown(wait=False, cancel_futures=True)
-            with suppress(Exception):  # It has ended already.
-                pid = self._pid.result(10)
-                for child in multiprocessing.active_children():
-                    if child.pid == pid:
-                        child.kill()
-
-
-def _prepare() -> None:
-    """The process gives way to requests, leaves Ctrl-C to its parent, and does not outlive it."""
-
-    def end_with(parent: multiprocessing.process.BaseProcess) -> None:
-        parent.join()
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(5)
-    threading.Thread(target=end_with, args=[multiprocessing.parent_process()], daemon=True).start()
-
-
-def _call(task: str, *arguments: Any) -> Any:
-    try:
-        return getattr(import_module(_TASKS), task)(*arguments)
-    except Exception as error:
-        error.__dict__["described"] = describe(error)  # Its stack does not cross to the parent.
-        raise

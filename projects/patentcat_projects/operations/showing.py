@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from patentcat.model.scope import OFF_TOPIC
 from patentcat.patent import CODE_FIELDS, Patent
 from patentcat.taxonomy.scheme import NO_SCHEME, installed_scheme
 from patentcat_projects.operations.labelling import offer
@@ -32,10 +33,12 @@ _MOST_RELATIVES = 200
 
 def list_patents(folder: Path, query: PatentQuery) -> PatentList:
     view, numbers = select(folder, query)
-    page = ordered(view, numbers, query.order)[query.offset : query.offset + query.limit].tolist()
     with _again(view) as database:
-        patents = read_patents(database, page)
-    rows = [PatentRow(**_row(view, number, patent)) for number, patent in zip(page, patents, strict=True)]
+        numbers = ordered(view, database, numbers, query.order)[:: -1 if query.reverse else 1]
+        patents = read_patents(database, page := numbers[query.offset : query.offset + query.limit].tolist())
+    model = draft_model(view) if patents else None
+    notes = model.predict(patents).notes if model else [list(patent.warnings) for patent in patents]
+    rows = [PatentRow(**_row(view, *row)) for row in zip(page, patents, notes, strict=True)]
     return PatentList(total=len(numbers), patents=rows)
 
 
@@ -63,7 +66,7 @@ def _again(view: Snapshot) -> Iterator[Database]:
         yield database
 
 
-def _row(view: Snapshot, number: int, patent: Patent) -> dict[str, Any]:
+def _row(view: Snapshot, number: int, patent: Patent, notes: Sequence[str]) -> dict[str, Any]:
     given, guess, sure = view.labels.get(number), view.guess(number), float(view.confidence[number])
     return {
         "id": view.index.ids[number],
@@ -75,6 +78,7 @@ def _row(view: Snapshot, number: int, patent: Patent) -> dict[str, Any]:
         "decided_by": "user" if given is not None else "model" if guess is not None else None,
         "guess": guess,
         "probability": None if np.isnan(sure) else round(sure, 4),
+        "note": "; ".join(note for note in notes if note != OFF_TOPIC or view.off_topic[number]),
         "off_topic": bool(view.off_topic[number]),
         "doubtful": bool(view.doubtful[number]),
         "skipped": bool(view.skipped[number]),
@@ -88,10 +92,10 @@ def _details(view: Snapshot, number: int, *, hidden: bool = False) -> dict[str, 
     found = model.predict([patent], explain=True) if model else None
     result = found.results()[0] if found else {}
     relatives = np.flatnonzero(view.index.families == view.index.families[number])[:_MOST_RELATIVES].tolist()
-    details = _row(view, number, patent) | {field: _titled(getattr(patent, field)) for field in CODE_FIELDS}
+    details = _row(view, number, patent, found.notes[0] if found else patent.warnings)
+    details |= {field: _titled(getattr(patent, field)) for field in CODE_FIELDS}
     details |= {
         "claims": patent.claims,
-        "note": "; ".join(found.notes[0] if found else patent.warnings),
         "country": patent.country or None,
         "link": patent.link if patent.link.lower().startswith(("https://", "http://")) else None,
         "family": [view.index.ids[other] for other in relatives if other != number],

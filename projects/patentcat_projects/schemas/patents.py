@@ -21,6 +21,8 @@ class Filters(Given):
     category: Text | None = Field(None, description="A category, or the parent of some.")
     decided_by: Literal["user", "model"] | None = None
     only: Literal["doubtful", "skipped", "off_topic", "no_category", "random"] | None = None
+    min_confidence: float | None = Field(None, ge=0, le=1, description="The lowest `probability` to list.")
+    max_confidence: float | None = Field(None, ge=0, le=1, description="The highest `probability` to list.")
     export: int | None = Field(None, ge=0, lt=2**31, description="The patents that were new in this export.")
     year: int | None = Field(None, ge=0, le=9999)
     applicant: Text | None = None
@@ -32,7 +34,8 @@ class Filters(Given):
 class PatentQuery(Filters):
     """For `GET P/patents`."""
 
-    order: Literal["file", "least_sure", "most_sure", "last_labelled"] = "file"
+    order: Literal["file", "least_sure", "most_sure", "last_labelled", "number", "title", "category"] = "file"
+    reverse: bool = Field(False, description="The last comes first.")
     offset: int = Field(0, ge=0, lt=2**31)
     limit: int = Field(100, ge=0, le=LONGEST_PAGE)
 
@@ -47,6 +50,7 @@ class PatentRow(Shape):
     decided_by: Literal["user", "model"] | None = Field(description="Null until it is sorted.")
     guess: list[str] | None = Field(description="The model's labels.")
     probability: float | None = Field(description="How sure the model is of its guess.")
+    note: str = Field(description="What could not be read, and what the guess rests on.")
     off_topic: bool
     doubtful: bool = Field(description="Whether a person's label should be checked again. Saving it again clears this.")
     skipped: bool
@@ -73,7 +77,6 @@ class PatentDetails(PatentRow):
     """From `GET P/patents/{id}`."""
 
     claims: str
-    note: str = Field(description="What could not be read, and what the guess rests on.")
     cpc: list[Code]
     ipc: list[Code]
     country: str | None

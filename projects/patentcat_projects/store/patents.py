@@ -64,6 +64,11 @@ def read_patents(database: Database, numbers: Iterable[int] | None = None) -> li
     return [patent for patent, _ in read_records(database, numbers)]
 
 
+def read_titles(database: Database) -> list[str]:
+    rows = database.execute("SELECT json_extract(json, '$.title') FROM records ORDER BY patent")
+    return [title or "" for (title,) in rows]
+
+
 def encode_record(patent: Patent, numbers: Sequence[Number]) -> str:
     return as_json(_Record(*[getattr(patent, name) for name in _STORED], numbers))
 

@@ -160,6 +160,22 @@ def test_a_dropped_file_is_paged_searched_whole_and_corrected_in_bulk(page):
     expect(page.locator(".counts [value=solar] b")).to_have_text("0")
 
 
+def test_a_dropped_file_is_sorted_and_filtered_by_confidence(page):
+    choose(page, b"id,title\nUS10,lithium cathode\nUS9,Rotor blade\nEP7,photovoltaic panel\nUS100,zzz\n")
+    numbers = page.locator(".patents tbody code")
+    page.select_option("[name=order]", "number")
+    expect(numbers).to_have_text(["EP7", "US9", "US10", "US100"])
+    page.select_option("[name=order]", "category")
+    expect(numbers).to_have_text(["US10", "EP7", "US9", "US100"])
+    page.select_option("[name=order]", "title")
+    page.get_by_role("button", name="Reverse").click()
+    expect(numbers).to_have_text(["US100", "US9", "EP7", "US10"])
+    for end, percentage, left in ("Lowest", "20", 3), ("Highest", "21", 0), ("Highest", "", 3):
+        page.get_by_label(f"{end} confidence").fill(percentage)
+        page.keyboard.press("Enter")
+        expect(page.locator(".shown")).to_contain_text(f"of {left}" if left else "No patent matches")
+
+
 def test_several_labels_are_added_and_removed(page, downloaded):
     page.select_option("[name=model]", "several")
     choose(page, b"id,title,cpc\nA,rotor blade tower nacelle,F03D1/06\n")

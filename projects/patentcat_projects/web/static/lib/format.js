@@ -7,6 +7,7 @@ export const moment = (iso) => new Date(iso).toLocaleString("en-GB", { dateStyle
 export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}${text.endsWith(".") ? "" : "."}`;
 export const same = (a, b) => a.toLowerCase() === b.toLowerCase();
 export const items = (text, separator = /[\n;,]/) => text.split(separator).map((item) => item.trim()).filter(Boolean);
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 export const stem = (fileName) => fileName.replace(/\.\w+(\.gz)?$/i, "");
 
 /** A child's name is `Parent > Child`. */

@@ -2,7 +2,12 @@
 import { json } from "../lib/api.js";
 import { classify } from "./patent.js";
 
+const { compare } = new Intl.Collator("en", { numeric: true, sensitivity: "base" });
+const alphabetical = (text) => (a, b) => !text(a) - !text(b) || compare(text(a), text(b));
 const ORDERS = {
+  number: alphabetical((row) => row.number ?? ""),
+  title: alphabetical((row) => row.title),
+  category: alphabetical((row) => row.labels.join(", ")),
   least_sure: (a, b) => (a.probability ?? -1) - (b.probability ?? -1),
   most_sure: (a, b) => (b.probability ?? -1) - (a.probability ?? -1),
 };
@@ -23,15 +28,17 @@ export class ExportRows {
     return this.patents.map(({ id, title, abstract, labels: guess, checked, probability, note, off_topic }, at) => {
       const given = this.corrections.has(at) ? this.corrections.get(at) : checked;
       const decided_by = given ? "user" : guess && "model";
-      return { id: at, number: id, title, abstract, labels: given ?? guess ?? [], decided_by, guess, probability, note, off_topic };
+      const labels = given ?? guess ?? [];
+      return { id: at, number: id, title, abstract, labels, decided_by, guess, probability, note, off_topic };
     });
   }
 
-  async list({ order, offset, limit, ...filters }, signal) {
+  async list({ order, reverse, offset, limit, ...filters }, signal) {
     const rows = await this.#matching(filters, signal);
     const turns = new Map([...this.corrections.keys()].map((at, turn) => [at, turn + 1]));
     const lastLabelled = (a, b) => (turns.get(b.id) ?? 0) - (turns.get(a.id) ?? 0);
     if (order !== "file") rows.sort(ORDERS[order] ?? lastLabelled);
+    if (reverse) rows.reverse();
     return { total: rows.length, patents: rows.slice(offset, offset + limit) };
   }
 
@@ -60,9 +67,11 @@ export class ExportRows {
     this.changed();
   }
 
-  async #matching({ q, category, decided_by, only }, signal) {
+  async #matching({ q, category, decided_by, only, min_confidence: low, max_confidence: high }, signal) {
     const found = q?.trim() ? await this.#search(q, signal) : () => true;
-    return this.rows().filter((row) =>
+    const inRange = ({ probability }) =>
+      !(low || high) || (probability !== null && probability >= (low ?? 0) && probability <= (high ?? 1));
+    return this.rows().filter((row) => inRange(row) &&
       (!category || row.labels.some((label) => label === category || label.startsWith(`${category} >`))) &&
       (!decided_by || row.decided_by === decided_by) && (!only || KINDS[only](row)) && found(row.id));
   }

@@ -21,9 +21,11 @@ export function Export({ picked, active, projectsOn }) {
 
   function open(files) {
     go("export", { model: picked });
-    if (isUnsaved(work) && !confirm("Your corrections have not been downloaded. Open another file and lose them?")) return;
+    const question = "Your corrections have not been downloaded. Open another file and lose them?";
+    if (isUnsaved(work) && !confirm(question)) return;
     opening.run(async () => {
-      if (files.length > 1) throw new Error(`Drop one file at a time. ${projectsOn ? "A project" : "The command line"} takes several.`);
+      const other = projectsOn ? "A project" : "The command line";
+      if (files.length > 1) throw new Error(`Drop one file at a time. ${other} takes several.`);
       setWork({ file: await snapshot(files[0]), turn: (work?.turn ?? 0) + 1, corrections: new Map(), saved: "{}" });
     });
   }
@@ -49,7 +51,9 @@ function OpenExport({ work, picked, drop, projectsOn }) {
     const answer = await json("upload", { query: { model: picked }, form: { ...columns, file }, signal });
     // Corrections go by position, so they carry over only if the same patents were found.
     if (answer.patents.length !== (work.size ??= answer.patents.length)) {
-      if (isUnsaved(work)) throw new Error("Those columns give other patents. Change them back, and download your corrections first.");
+      if (isUnsaved(work)) {
+        throw new Error("Those columns give other patents. Change them back, and download your corrections first.");
+      }
       corrections.clear();
       Object.assign(work, { size: answer.patents.length, saved: "{}" });
     }
@@ -65,7 +69,8 @@ function OpenExport({ work, picked, drop, projectsOn }) {
 
   const save = (onlyChecked) => async () => {
     const form = { ...columns, corrections: asJson(corrections), only_checked: onlyChecked, file };
-    await download(`${stem(file.name)}-${onlyChecked ? "checked" : "classified"}.xlsx`, "upload/workbook", { query: { model: source.model }, form });
+    const name = `${stem(file.name)}-${onlyChecked ? "checked" : "classified"}.xlsx`;
+    await download(name, "upload/workbook", { query: { model: source.model }, form });
     work.saved = form.corrections;
   };
 

@@ -21,11 +21,14 @@ export function Scores({ model: { name, version, multi_label, classes, scores, d
     <section id="scores" class="stack">
       <header>
         <h2 class="verdict">${name}@${version}</h2>
-        <p class="quiet">Recipe ${recipe.name}. ${scores.method && `The scores are cross-validated: ${scores.method}.`}</p>
+        <p class="quiet">
+          Recipe ${recipe.name}. ${scores.method && `The scores are cross-validated: ${scores.method}.`}</p>
       </header>
       ${problems.map((problem) => html`<p class="warning">${problem}</p>`)}
       ${!scores.classes ? html`
-        <${Empty}><b>No scores yet</b>This model sorts by its categories’ names and descriptions. Label some patents to learn how well.<//>` : html`
+        <${Empty}><b>No scores yet</b>
+          This model sorts by its categories’ names and descriptions. Label some patents to learn how well.
+        <//>` : html`
         <dl class="figures">
           <${Figure} title=${measure} value=${percent(multi_label ? scores.micro_f1 : scores.accuracy)}
             note="each patent counts alike" />
@@ -36,7 +39,8 @@ export function Scores({ model: { name, version, multi_label, classes, scores, d
         </dl>
         ${scores.summary && html`<${Card} title="In short"><p>${[scores.summary].flat().join(" ")}</p><//>`}
         <${ByClass} title="Precision and recall" name="Class" scores=${scores.classes}
-          note="Precision: of the patents put in a class, the share that belong there. Recall: of those that belong, the share found." />
+          note=${"Precision: of the patents put in a class, the share that belong there. " +
+            "Recall: of those that belong, the share found."} />
         ${scores.parents && html`<${ByClass} title="Parents" name="Parent" scores=${scores.parents}
           note="A patent counts as right in any of the parent’s classes." />`}
         <${Card} title="Learners"

@@ -1,5 +1,5 @@
 // A project's categories, with the size of each in the current sort.
-import { childOf, count, items, parentOf } from "../lib/format.js";
+import { childOf, count, dotted, items, parentOf } from "../lib/format.js";
 import { submitting, useAction } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { Alert, Card, Meter, Select } from "../parts/widgets.js";
@@ -31,16 +31,19 @@ export function Categories({ project, routes, reload }) {
       <${Alert} error=${error} />
       <div class="pair">
         <${Card} title="Name your categories"
-          note="A name is enough. A description after a colon helps the first sort, and “Parent > Child” makes a sub-category.">${adding}<//>
+          note=${"A name is enough. A description after a colon helps the first sort, " +
+            "and “Parent > Child” makes a sub-category."}>${adding}<//>
         <${FindMore} ...${{ routes, change, save }} />
       </div>`;
   }
 
   const largest = Math.max(1, ...categories.map(({ labelled, predicted }) => labelled + predicted));
+  const goals = [["", "Sort into all categories"], ...categories.map(({ name }) => [name, `Find more of ${name}`])];
   const open = (Form, category) => () => setDialog({ Form, category, project });
   return html`
     <${Card} title=${find ? `Finding more of “${find}”` : "Categories"}
-      note=${project.training.state === "waiting" ? project.training.message : "The bars show the current sort: your labels, and the model’s for the rest."}>
+      note=${project.training.state === "waiting" ? project.training.message
+        : "The bars show the current sort: your labels, and the model’s for the rest."}>
       <ul class="items categories">${categories.map((category) => html`
         <li key=${category.name}>
           <div class="grow">
@@ -48,8 +51,7 @@ export function Categories({ project, routes, reload }) {
               ${parentOf(category.name) && html`
                 <span class="quiet">${`${parentOf(category.name)} > `}</span>`}${childOf(category.name)}
             </a>
-            <p class="quiet">
-              ${[category.description, [...category.keywords, ...category.codes].join(", ")].filter(Boolean).join(" · ")}</p>
+            <p class="quiet">${dotted(category.description, [...category.keywords, ...category.codes].join(", "))}</p>
           </div>
           <div class="size">
             <${Meter} share=${(category.labelled + category.predicted) / largest}
@@ -72,7 +74,7 @@ export function Categories({ project, routes, reload }) {
         </label>
         <${Select} class="goal" aria-label="Goal" value=${find ?? ""}
           onPick=${(name) => change(() => save({ find: name || null }))}
-          options=${[["", "Sort into all categories"], ...categories.map(({ name }) => [name, `Find more of ${name}`])]} />
+          options=${goals} />
         <a class="button primary" href=${routes.link("label")}>Next: label some patents</a>
       </div>
     <//>

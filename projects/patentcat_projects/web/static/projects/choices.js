@@ -13,7 +13,8 @@ export function shortcut(event) {
   return event.key === "/" ? "/" : /^Digit(\d)$/.exec(event.code)?.[1] ?? event.key.toLowerCase();
 }
 
-export function Choices({ patent: { guess: given, probabilities }, project: { categories, multi_label, find }, onLabel }) {
+export function Choices({ patent: { guess: given, probabilities }, project, onLabel }) {
+  const { categories, multi_label, find } = project;
   const names = categories.map(({ name }) => name);
   // Accepting a guess whose category has since been renamed would bring the old name back.
   const guess = given?.every((name) => names.includes(name)) ? given : null;
@@ -41,8 +42,8 @@ export function Choices({ patent: { guess: given, probabilities }, project: { ca
   useListener("keydown", (event) => {
     const key = shortcut(event);
     const name = key.length === 1 && names[DIGITS.indexOf(key)];
-    const act = name ? () => choose(name) : { enter: accept, 0: !find && (() => onLabel([])), "/": () =>
-      search.current.focus() }[key];
+    const others = { enter: accept, 0: !find && (() => onLabel([])), "/": () => search.current.focus() };
+    const act = name ? () => choose(name) : others[key];
     if (!act) return;
     event.preventDefault();
     act();
@@ -50,8 +51,8 @@ export function Choices({ patent: { guess: given, probabilities }, project: { ca
 
   function searchKey(event) {
     if (event.key === "Escape") (setTyped(""), event.target.blur());
-    if (event.key === "Enter" && wanted && !event.isComposing) choose(names.find((name) =>
-      same(name, wanted)) ?? offered[0]);
+    if (event.key !== "Enter" || !wanted || event.isComposing) return;
+    choose(names.find((name) => same(name, wanted)) ?? offered[0]);
   }
 
   return html`

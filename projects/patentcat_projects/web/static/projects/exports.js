@@ -1,5 +1,5 @@
 // A project's exports, and what each brought.
-import { count, counted, moment } from "../lib/format.js";
+import { count, counted, dotted, moment } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { DropZone, FORMATS } from "../parts/drop.js";
@@ -25,12 +25,14 @@ export function Exports({ project, routes, reload, drop, waiting, setWaiting }) 
       <${Columns} key=${first.turn} file=${first} more=${waiting.length - 1} routes=${routes} onDone=${done} />` : html`
       <div class="card">
         <${DropZone} ...${drop} small=${project.patents > 0}
-          title=${project.patents ? "Drop a further export, or your edited workbook" : "Drop one or more exports here, or choose files"}
+          title=${project.patents ? "Drop a further export, or your edited workbook"
+            : "Drop one or more exports here, or choose files"}
           note=${`${FORMATS} Labels in them are kept.`} />
       </div>`}
     ${added.map(({ file, new_patents, labels, number, notes }) => html`
       <div class="done" role="status">
-        ${file}: ${counted(new_patents, "new patent")}${labels > 0 && `, and ${counted(labels, "label")} added or changed`}.
+        ${file}: ${counted(new_patents, "new patent")}${
+          labels > 0 && `, and ${counted(labels, "label")} added or changed`}.
         ${number === null && notes.map((note) => html`<p class="quiet">${note}</p>`)}
       </div>`)}
     ${project.exports.length > 0 && html`
@@ -39,8 +41,9 @@ export function Exports({ project, routes, reload, drop, waiting, setWaiting }) 
           <li key=${one.number}>
             <div class="grow">
               <b>${one.file}</b>
-              <p class="quiet">
-                ${counted(one.patents, "patent")} · ${counted(one.new_families, "new family", "new families")} · ${counted(one.labels, "label")} · ${moment(one.added)}</p>
+              <p class="quiet">${dotted(
+                counted(one.patents, "patent"), counted(one.new_families, "new family", "new families"),
+                counted(one.labels, "label"), moment(one.added))}</p>
               ${place > 0 && html`<${News} number=${one.number} ...${{ project, routes }} />`}
               <details class="quiet"><summary>How it was read</summary>${one.notes.map((note) => html`
                 <p>${note}</p>`)}</details>

@@ -69,12 +69,14 @@ function Suggestion({ patent, busy }) {
   const all = reasonsOf(explanation);
   const shown = all.find((reasons) => reasons.label === label) ?? all[0];
   const words = shown?.words.slice(0, 5).map(({ word }) => word) ?? [];
+  const sure = probability !== null && `, ${percent(probability, 0)} sure`;
+  const why = words.length > 0 && `, for “${words.join("”, “")}”`;
   return html`
     <article class="card suggestion" data-id=${patent.id} aria-busy=${busy}>
       <div class="guess">${picked === "random" ? html`
         <b>Picked at random.</b> The model’s guess is hidden, so that your answer can measure it.`
         : !guess ? "The model has no guess for this one." : html`
-        The model says <b>${listed(guess)}</b>${probability !== null && `, ${percent(probability, 0)} sure`}${words.length ? `, for “${words.join("”, “")}”.` : "."}`}
+        The model says <b>${listed(guess)}</b>${sure}${why}.`}
         ${note && html`<p class="quiet">${sentence(note)}</p>`}
         <${ReasonsChoice} all=${all} shown=${shown} onPick=${setLabel} />
       </div>

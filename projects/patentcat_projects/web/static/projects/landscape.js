@@ -27,11 +27,14 @@ export function Landscape({ project, routes, reload }) {
       });
     } else if (target.matches("[data-spelling] button")) setMerging({ ...data("spelling") });
     else if (data("id")?.id) open({ id: data("id").id });
-    else if (data("filter")) location.hash = routes.link("review", { ...JSON.parse(data("filter").filter), families: true });
+    else if (data("filter")) {
+      location.hash = routes.link("review", { ...JSON.parse(data("filter").filter), families: true });
+    }
   }
 
   const merge = ({ spelling, name }) =>
-    routes.call("applicants", { method: "PUT", body: { names: { [spelling.trim()]: name.trim() || null } } }).then(view.reload);
+    routes.call("applicants", { method: "PUT", body: { names: { [spelling.trim()]: name.trim() || null } } })
+      .then(view.reload);
   const names = merging ? [...drawing.current.querySelectorAll("[data-filter]")].map((cell) =>
     JSON.parse(cell.dataset.filter).applicant) : [];
   return html`
@@ -68,6 +71,8 @@ function addControls(drawing) {
   const button =
     (textContent, className) => Object.assign(document.createElement("button"), { textContent, className });
   for (const theme of drawing.querySelectorAll("[data-theme]")) theme.append(button("Make it a category", ""));
-  for (const spelling of drawing.querySelectorAll("[data-spelling]")) spelling.append(" ", button("Change", "plain link"));
+  for (const spelling of drawing.querySelectorAll("[data-spelling]")) {
+    spelling.append(" ", button("Change", "plain link"));
+  }
   for (const part of drawing.querySelectorAll("[data-filter]:not(svg *)")) part.tabIndex = 0;
 }

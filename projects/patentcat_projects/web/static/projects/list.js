@@ -1,7 +1,7 @@
 // The list of projects: starting, renaming, downloading, restoring and deleting them.
 import { go } from "../lib/address.js";
 import { json } from "../lib/api.js";
-import { count, counted, moment } from "../lib/format.js";
+import { count, counted, dotted, moment } from "../lib/format.js";
 import { submitting, useAction, useLoad, usePolling } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { DropZone, FORMATS, FileInput, useDrop } from "../parts/drop.js";
@@ -30,7 +30,8 @@ export function ProjectList() {
 
   return html`
     <${Card} title="Start a project"
-      note="Bring an export and your categories. Label a few patents, and the model sorts the rest. Every label is kept.">
+      note=${"Bring an export and your categories. Label a few patents, and the model sorts the rest. " +
+        "Every label is kept."}>
       <${DropZone} multiple onFiles=${onFiles} over=${useDrop(onFiles)} busy=${busy}
         title="Drop an export here, or choose files" note=${FORMATS} />
       <form class="fields" onSubmit=${submitting(({ name }) => start(name))}>
@@ -46,8 +47,9 @@ export function ProjectList() {
       <li key=${name}>
         <div class="grow">
           <a href=${routesOf(name).link("project")}>${name}</a>
-          <p class="quiet">
-            ${problem ?? `${counted(patents, "patent")} · ${count(labelled)} labelled · ${(bytes / 1e6).toFixed(1)} MB · ${moment(changed)}`}</p>
+          <p class="quiet">${problem ?? dotted(
+            counted(patents, "patent"), `${count(labelled)} labelled`, `${(bytes / 1e6).toFixed(1)} MB`,
+            moment(changed))}</p>
         </div>
         <div class="row">
           <button onClick=${() => setDialog({ Form: Rename, name })}>Rename</button>
@@ -68,7 +70,8 @@ const Rename = ({ name, onClose }) => html`
 const Delete = ({ name, labelled, onClose }) => html`
   <${FormDialog} title=${`Delete “${name}”?`} action="Delete for good" danger onClose=${onClose}
     work=${() => routesOf(name).call("", { method: "DELETE" })}
-    note=${`Its exports and its ${counted(labelled, "label")} cannot be brought back, except from a download. Published models stay.`} />`;
+    note=${`Its exports and its ${counted(labelled, "label")} cannot be brought back, except from a download. ` +
+      "Published models stay."} />`;
 
 const Restore = ({ file, onClose }) => html`
   <${FormDialog} title="Restore a project" note=${file.name} action="Restore" onClose=${onClose}

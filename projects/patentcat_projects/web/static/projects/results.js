@@ -18,7 +18,8 @@ export function Results({ project, routes, reload, drop }) {
     <div class="pair">
       <${Card} title="The sorted workbook" note="Your rows and columns, each with its category and who decided it.">
         ${!project.up_to_date && html`
-          <p class="warning">The model has not yet learned from your latest changes. Your labels are in the workbook all the same.</p>`}
+          <p class="warning">The model has not yet learned from your latest changes.
+            Your labels are in the workbook all the same.</p>`}
         <div class="row"><${ActionButton} class="primary"
           work=${() => routes.download("workbook", ".xlsx")}>Download the workbook<//></div>
         <${DropZone} ...${drop} small title="Corrected it in Excel? Drop it back here"
@@ -26,7 +27,8 @@ export function Results({ project, routes, reload, drop }) {
       <//>
       <${Card} title="How good the sort is"><${Scores} project=${project} routes=${routes} /><//>
       <${Card} title="Publish the model"
-        note="The service then answers with it, here and over REST. Further labels change nothing there until you publish again.">
+        note=${"The service then answers with it, here and over REST. " +
+          "Further labels change nothing there until you publish again."}>
         <form class="fields" onSubmit=${publish}>
           <label class="double">Model’s name <input name="model" maxlength="100" defaultValue=${published?.name}
             placeholder="Made from the project’s" /></label>
@@ -39,7 +41,8 @@ export function Results({ project, routes, reload, drop }) {
           <code class="quiet">POST /classify?model=${published.name}</code>`}
       <//>
       <${Card} title="Other downloads"
-        note="The landscape counts families by category, year and applicant. The project’s file holds everything, and can be restored here or elsewhere.">
+        note=${"The landscape counts families by category, year and applicant. " +
+          "The project’s file holds everything, and can be restored here or elsewhere."}>
         <div class="row">
           <${LandscapeDownloads} routes=${routes} />
           <${ActionButton} work=${() => routes.download("archive", ARCHIVE)}>The whole project<//>

@@ -1,5 +1,5 @@
 // A row, opened: the whole patent, the model's reasons, and the history of its label.
-import { listed, moment, sentence } from "../lib/format.js";
+import { dotted, listed, moment, sentence } from "../lib/format.js";
 import { useLoad } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";
 import { Patent, ReasonsChoice, reasonsOf } from "../parts/patent.js";
@@ -24,7 +24,7 @@ export function Details({ source, row, onClose }) {
         <h3>History</h3>
         <ul class="history">${patent.history.map(({ labels, at, by, undone }) => html`
           <li><b>${labels ? listed(labels) : "Label taken off"}</b> <span class="quiet">
-            ${[moment(at), by, undone && "undone"].filter(Boolean).join(" · ")}</span></li>`)}
+            ${dotted(moment(at), by, undone && "undone")}</span></li>`)}
         </ul>`}
     </div><//>`;
 }

@@ -8,8 +8,10 @@ const KINDS = {
   doubtful: "Doubtful labels", off_topic: "Off topic", no_category: "In no category", skipped: "Skipped",
   random: "The random sample",
 };
-const ORDERS =
-  { least_sure: "Least sure first", most_sure: "Surest first", last_labelled: "Last labelled", file: "As in the file" };
+const ORDERS = {
+  least_sure: "Least sure first", most_sure: "Surest first", number: "By number", title: "By title",
+  category: "By category", last_labelled: "Last labelled", file: "As in the file",
+};
 /** Filters that a link sets, such as a bar of the landscape. */
 const LINKED = {
   year: (year) => `Year ${year}`,
@@ -19,6 +21,8 @@ const LINKED = {
   export: (number) => `New in export ${number}`,
   families: () => "One patent a family",
 };
+
+const asShare = (percentage) => (Math.min(Math.max(percentage, 0), 100) / 100).toFixed(4);
 
 export function Filters({ query, categories, kinds = Object.keys(KINDS), onQuery }) {
   const [typed, setTyped] = useState(query.q ?? "");
@@ -32,6 +36,11 @@ export function Filters({ query, categories, kinds = Object.keys(KINDS), onQuery
   const choice = (title, name, options) => html`
     <label>${title} <${Select} name=${name} value=${query[name] ?? options[0][0]} options=${options}
       onPick=${(value) => onQuery({ [name]: value })} /></label>`;
+  // The field is left alone until its value changes, since a retraining may redraw it while someone types.
+  const bound = (title, name, placeholder) => html`
+    <input type="number" aria-label=${title} placeholder=${placeholder} min="0" max="100" step="any"
+      defaultValue=${query[name] ? Number((100 * query[name]).toFixed(2)) : ""} key=${query[name]}
+      onChange=${({ target: { value } }) => onQuery({ [name]: value && asShare(value) })} />`;
   const linked = Object.keys(LINKED).filter((name) => name in query);
   return html`
     <div class="fields" role="search">
@@ -42,7 +51,16 @@ export function Filters({ query, categories, kinds = Object.keys(KINDS), onQuery
       ${choice("Category", "category", [["", "All"], ...names])}
       ${choice("Decided by", "decided_by", [["", "Anyone"], ["user", "A person"], ["model", "The model"]])}
       ${choice("Show", "only", [["", "All"], ...kinds.map((kind) => [kind, KINDS[kind]])])}
-      ${choice("Order", "order", Object.entries(ORDERS))}
+      <div class="joined">
+        <label>Confidence, % ${bound("Lowest confidence", "min_confidence", "0")}</label>
+        <span>to</span>
+        ${bound("Highest confidence", "max_confidence", "100")}
+      </div>
+      <div class="joined order">
+        ${choice("Order", "order", Object.entries(ORDERS))}
+        <button aria-label="Reverse" title="Reverse the order" aria-pressed=${Boolean(query.reverse)}
+          onClick=${() => onQuery({ reverse: query.reverse ? null : "true" })}>${query.reverse ? "↑" : "↓"}</button>
+      </div>
     </div>
     ${linked.length > 0 && html`<div class="row">${linked.map((name) => html`
       <button class="chip" title="Remove this filter" onClick=${() => onQuery({ [name]: null })}>

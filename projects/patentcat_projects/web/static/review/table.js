@@ -52,27 +52,29 @@ export function ReviewTable({ source, categories, multiLabel, kinds, query, onQu
 
 /** One page. Once the user has touched it, its rows stay where they are, whatever the model learns meanwhile. */
 function Rows({ source, categories, multiLabel, query, onQuery, onRefresh, version, save, remembered }) {
-  const { order = "least_sure", offset: given, ...filters } = query;
+  const { order = "least_sure", reverse, offset: given, ...filters } = query;
   const offset = Number(given) || 0;
   const [heldAt, hold] = useState(null);
   const [edits, setEdits] = useState(new Map());
   const [selected, setSelected] = useState(new Set());
   const [opened, open] = useState(null);
   const saving = useRef(Promise.resolve());
-  const list = (signal) => source.list({ ...filters, order, offset, limit: PAGE }, signal);
+  const list = (signal) => source.list({ ...filters, order, reverse, offset, limit: PAGE }, signal);
   const { data, error } = useLoad(list, [], [heldAt ?? version]);
   if (!data) return error ? html`<${Alert} error=${error} />` : html`<${Empty} busy>Searching…<//>`;
 
   const rows = data.patents.map((row) => ({ ...row, ...edits.get(row.id) }));
   const touch = () => hold(heldAt ?? version);
-  const wording = (labels) => (patents) =>
-    labels ? `${source.verb} ${counted(patents, "patent")} as ${listed(labels)}` : `Took the label off ${counted(patents, "patent")}`;
+  const wording = (labels) => (patents) => (labels
+    ? `${source.verb} ${counted(patents, "patent")} as ${listed(labels)}`
+    : `Took the label off ${counted(patents, "patent")}`);
 
   // Saves take turns, so that they reach the service in the order in which they were made.
   const label = (some, labels) => (saving.current = saving.current.then(async () => {
     const done = await save(() => source.label(some, labels), () => wording(labels)(some.length));
-    const edit = (row) =>
-      done && { labels: labels ?? row.guess ?? [], decided_by: labels ? "user" : row.guess && "model", doubtful: false };
+    const edit = (row) => done && {
+      labels: labels ?? row.guess ?? [], decided_by: labels ? "user" : row.guess && "model", doubtful: false,
+    };
     setEdits((old) => new Map([...old, ...some.map((row) => [row.id, edit(row) || old.get(row.id)])]));
     return done;
   }));
@@ -115,7 +117,8 @@ function Rows({ source, categories, multiLabel, query, onQuery, onRefresh, versi
     </table>
     <div class="row">
       <span class="quiet grow shown" role="status">${rows.length
-        ? `${count(offset + 1)} to ${count(offset + rows.length)} of ${count(data.total)}` : "No patent matches. Widen the filters."}</span>
+        ? `${count(offset + 1)} to ${count(offset + rows.length)} of ${count(data.total)}`
+        : "No patent matches. Widen the filters."}</span>
       ${heldAt !== null && heldAt !== version && html`<button onClick=${onRefresh}>Refresh the list</button>`}
       <button disabled=${!offset} onClick=${(event) => turn(event, -1)}>Previous</button>
       <button disabled=${offset + PAGE >= data.total} onClick=${(event) => turn(event, 1)}>Next</button>
