@@ -9,10 +9,12 @@ class Option(NamedTuple):
     """A setting that a remedy names, as Python's calls do. `key` is the entry, where the setting is a mapping."""
 
     name: str
-    value: str
+    value: str = ""
     key: str = ""
 
     def __str__(self) -> str:
+        if not self.value:
+            return self.name
         return f"{self.name}={{{self.key!r}: {self.value!r}}}" if self.key else f"{self.name}={self.value!r}"
 
 

@@ -58,7 +58,7 @@ def _count(text: str) -> int:
 
 
 def run(args: argparse.Namespace) -> None:
-    from patentcat.bulk.classify import OUTPUT_FORMATS, Status, sort_patents
+    from patentcat.bulk.classify import OUTPUT_FORMATS, StatusColumn, classify_patents
     from patentcat.bulk.drift import unlike_training
     from patentcat.files.writers import check_output
     from patentcat_cli.display import note, progress_bar, say_when_compiling
@@ -83,15 +83,15 @@ def run(args: argparse.Namespace) -> None:
         from patentcat_projects.landscape.monitoring import news_in_files
 
         news = news_in_files(reader, args.since, model, columns=chosen_columns(args), thresholds=thresholds)
-        options["status"] = Status("since", news.status)
+        options["status"] = StatusColumn("since", news.status)
     with _cleaning_up_when_stopped(), progress_bar() as progress:
         if reader:
-            summary = sort_patents(reader, model, args.output, workers=args.workers, progress=progress, **options)
+            summary = classify_patents(reader, model, args.output, workers=args.workers, progress=progress, **options)
         else:
-            from patentcat.bulk.cluster.classify import sort_on_cluster
+            from patentcat.bulk.cluster.classify import classify_on_cluster
 
             options |= {"columns": chosen_columns(args), "tell": note, "progress": progress}
-            summary = sort_on_cluster(args.scheduler, args.files, model, args.output, **options)
+            summary = classify_on_cluster(args.scheduler, args.files, model, args.output, **options)
     if news:
         show_news(news)
     else:

@@ -70,7 +70,9 @@ def _message(error: PatentcatError | OSError) -> str:
 
 
 def _flag(option: Option) -> str:
-    return f"--column {option.key}={option.value}" if option.key else f"--{option.name} {option.value}"
+    if option.key:
+        return f"--column {option.key}={option.value}"
+    return f"--{option.name.replace('_', '-')} {option.value}".rstrip()
 
 
 def command() -> int:

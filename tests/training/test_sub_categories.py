@@ -9,7 +9,7 @@ from patentcat.files import Reader
 from patentcat.hierarchy import levels
 from patentcat.patent import Patent
 from patentcat_training import Category, train
-from patentcat_training.data.relabelling import Names, classes_among
+from patentcat_training.data.relabelling import Relabeller, classes_among
 from patentcat_training.evaluation.evaluate import evaluate
 from patentcat_training.fitting.siblings import fit_siblings
 
@@ -103,12 +103,12 @@ def test_evaluating_reads_parents_and_former_names(invent):
     ],
 )
 def test_labels_follow_the_categories(written, read):
-    names = Names([Category("Methods", former_names=["Tools"]), Category("Methods > Editing")])
+    names = Relabeller([Category("Methods", former_names=["Tools"]), Category("Methods > Editing")])
     assert names.relabelled([Patent(labels=written)])[0].labels == read
 
 
 def test_a_parent_can_be_renamed_to_a_child_of_itself():
-    names = Names([Category("Tools > General", former_names=["Tools"])])
+    names = Relabeller([Category("Tools > General", former_names=["Tools"])])
     found = names.relabelled([Patent(labels=("Tools",)), Patent(labels=("Tools > Vectors",))])
     assert [patent.labels for patent in found] == [("Tools > General",), ("Tools > Vectors",)]
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from patentcat.bulk.processes import in_order
 from patentcat.bulk.summary import EXAMPLES, Summary, examples
-from patentcat.files.columns.export import Batch, Task
+from patentcat.files.columns.export import RowBatch, Task
 from patentcat.files.input_columns import InputColumns
 from patentcat.files.labels.corrections import Decision
 from patentcat.files.reader import Reader
@@ -25,14 +25,14 @@ if TYPE_CHECKING:
 OUTPUT_FORMATS = (*TABLE_FORMATS, ".jsonl")
 
 
-class Status(NamedTuple):
+class StatusColumn(NamedTuple):
     """A word about each patent. It goes before the results, in place of any input column of its name."""
 
     name: str
     of: Callable[[Patent], str]
 
 
-def sort_patents(
+def classify_patents(
     reader: Reader,
     model: "Model",
     output: Path | None = None,
@@ -41,7 +41,7 @@ def sort_patents(
     explain: bool = False,
     breakdown: bool = True,
     thresholds: Mapping[str, float] | None = None,
-    status: Status | None = None,
+    status: StatusColumn | None = None,
     workers: int | None = 1,
     progress: Callable[[int, float], None] = lambda patents, share: None,
 ) -> Summary:
@@ -94,7 +94,7 @@ class _Job:
     explain: bool
     breakdown: bool
     thresholds: Mapping[str, float] | None
-    status: Status | None
+    status: StatusColumn | None
 
     @property
     def as_lines(self) -> bool:
@@ -119,7 +119,7 @@ class _Job:
             summary.examples = examples(self.model.predict(first, explain=self.explain, thresholds=self.thresholds))
         return None, summary, share
 
-    def _encoded(self, output: Path, batch: Batch, predictions: "Predictions", decisions: list[Decision]) -> Any:
+    def _encoded(self, output: Path, batch: RowBatch, predictions: "Predictions", decisions: list[Decision]) -> Any:
         if self.as_lines:
             lines, records = io.BytesIO(), predictions.results(self.top_k)
             if status := self.status:

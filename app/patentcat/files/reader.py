@@ -9,7 +9,7 @@ from typing import Any, Protocol, runtime_checkable
 from patentcat.errors import FileTooLargeError, InputError, Option, column_option, did_you_mean
 from patentcat.files.columns.doubts import tell_doubts
 from patentcat.files.columns.earlier_results import DECIDED_BY
-from patentcat.files.columns.export import Batch, Export, Task
+from patentcat.files.columns.export import Export, RowBatch, Task
 from patentcat.files.columns.layout import Layout, check_choices, positions
 from patentcat.files.columns.linking import linked
 from patentcat.files.formats import open_tables
@@ -81,7 +81,7 @@ class Reader:
             for exports, is_list in self._files
         ]
 
-    def batches(self, *, details: bool = False) -> Iterator[tuple[Batch, float]]:
+    def batches(self, *, details: bool = False) -> Iterator[tuple[RowBatch, float]]:
         """Every row in order with its patent, and how much of the whole is then done, from 0 to 1."""
         return self._with_shares(lambda export: export.batches(details=details))
 

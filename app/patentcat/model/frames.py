@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from patentcat.files.columns.earlier_results import result_columns
-from patentcat.files.columns.export import Batch
+from patentcat.files.columns.export import RowBatch
 from patentcat.files.formats.frames import frame_table, with_columns
 from patentcat.files.reader import Columns, Reader
 from patentcat.files.writers import Column
@@ -42,7 +42,7 @@ def annotated(
     return with_columns(frame, earlier, {column.name: values for column, values in zip(added, cells, strict=True)})
 
 
-def _batches(frame: Any, columns: Columns | None) -> list[Batch]:
+def _batches(frame: Any, columns: Columns | None) -> list[RowBatch]:
     reuse_memory()
     empty = getattr(frame, "shape", (1,))[0] == 0
     return [] if empty else [batch for batch, _ in Reader(frame, columns=columns).batches()]

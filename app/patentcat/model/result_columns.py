@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from patentcat.files.columns.earlier_results import DECIDED_BY, OFF_TOPIC, PARENT, PARENT_PROBABILITY
-from patentcat.files.columns.export import Batch
+from patentcat.files.columns.export import RowBatch
 from patentcat.files.labels.corrections import FROM_TRAINING, MODEL, USER, Decision, decisions_in
 from patentcat.files.labels.label_names import NO_CATEGORY, as_cell
 from patentcat.files.writers import Column
@@ -111,7 +111,7 @@ class ResultColumns:
         return list(dict.fromkeys(line[-1] for line in lines if line))
 
 
-def row_decisions(model: "Model", batch: Batch) -> list[Decision]:
+def row_decisions(model: "Model", batch: RowBatch) -> list[Decision]:
     """For each row: what a person decided there, or else the label that the model was trained on for that patent."""
     decisions, trained = decisions_in(batch.fields.header, batch.rows), model.training_labels(batch.patents)
     return [

@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 from uvicorn.importer import import_from_string
 from uvicorn.supervisors import Multiprocess
 
-from patentcat.errors import InputError
+from patentcat.errors import InputError, Option
 from patentcat.service import logs
 from patentcat.settings import ServiceSettings
 from patentcat.system.memory import reuse_memory, share_one_heap
@@ -61,15 +61,19 @@ def _listen(settings: ServiceSettings) -> socket.socket:
         if not (settings.api_key or ipaddress.ip_address(found[0]).is_loopback):
             if not settings.allow_no_key:
                 raise InputError(
-                    f"Whoever reaches {found[0]} could use this service. Set PATENTCAT_API_KEY, or, if no key is"
-                    " wanted, pass --allow-no-key (PATENTCAT_ALLOW_NO_KEY=1)."
+                    f"Whoever reaches {found[0]} could use this service.",
+                    "Set PATENTCAT_API_KEY, or, if no key is wanted, pass {} (PATENTCAT_ALLOW_NO_KEY=1).",
+                    Option("allow_no_key"),
                 )
             logs.log("warning", "no_key", message="Whoever reaches this address can use it. Set PATENTCAT_API_KEY.")
         listener = socket.create_server(found, family=family, backlog=_BACKLOG)
     except OSError as error:
         cause = str(error.strerror).partition(" (while")[0]
         raise InputError(
-            f"Cannot listen on {settings.host}, port {settings.port}: {cause}. Choose another --port or --host."
+            f"Cannot listen on {settings.host}, port {settings.port}: {cause}.",
+            "Choose another {} or {}.",
+            Option("port"),
+            Option("host"),
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

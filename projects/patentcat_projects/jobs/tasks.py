@@ -19,7 +19,7 @@ from patentcat_projects.jobs.progress import review
 from patentcat_projects.store import state as stored
 from patentcat_projects.store.database import transaction
 from patentcat_projects.store.drafts import save_draft
-from patentcat_projects.store.results import Outcome, Queue, Result, Sort, needs_training, write_result
+from patentcat_projects.store.results import Outcome, Queue, Sort, StoredResult, needs_training, write_result
 from patentcat_projects.store.shelf import lock_in
 from patentcat_projects.store.snapshot import Labels, Snapshot, remembered, snapshot
 from patentcat_projects.store.state import editing, read_state
@@ -146,7 +146,7 @@ class _Round:
             picked = suggest(model, patents, _QUEUE, find=view.state.find, predictions=found, categories=categories)
             self._store(Queue(self._revision, [(pick.row, str(pick.patent.picked)) for pick in picked]))
 
-    def _store(self, *results: Result) -> None:
+    def _store(self, *results: StoredResult) -> None:
         with transaction(self._view.folder, write=True) as database:
             if read_state(database).paused:
                 raise CancelledError("The training was cancelled.")

@@ -15,7 +15,7 @@ Row = Sequence[object]
 
 
 def write_summary(book: Any, landscape: Landscape) -> None:
-    sheet, unit, decided = _Summary(book), landscape.unit.capitalize(), landscape.decided
+    sheet, unit, decided = _SummarySheet(book), landscape.unit.capitalize(), landscape.decided
     sheet.text(landscape.title, {"bold": True, "font_size": 18})
     totals = {unit: landscape.families, "Publications": landscape.publications, "Decided by people": decided.user}
     sheet.rows([*totals.items(), ("Decided by the model", decided.model), ("Not decided", decided.nobody)])
@@ -46,7 +46,7 @@ def write_summary(book: Any, landscape: Landscape) -> None:
     sheet.finish()
 
 
-class _Summary:
+class _SummarySheet:
     def __init__(self, book: Any) -> None:
         self._book, self._cells, self._row = book, book.add_worksheet(_NAME), 0
         self._breaks: list[int] = []

@@ -25,7 +25,7 @@ Choices = dict[str, list[str]]
 _ROWS_SHOWN, _CHARACTERS_SHOWN, _TABLES_SHOWN = 5, 200, 20
 
 
-class Given(NamedTuple):
+class GivenLabels(NamedTuple):
     labels: Labels
     repeated: bool
     """Whether a table of our results only repeats it."""
@@ -36,7 +36,7 @@ class Upload(NamedTuple):
     patents: int
     places: list[list[int]]
     """For each table of patents, their numbers in the project. Empty if the file brings only labels."""
-    labels: dict[int, Given]
+    labels: dict[int, GivenLabels]
     notes: list[str]
 
 
@@ -65,7 +65,7 @@ def read_upload(path: Path, columns: Choices, limits: Limits, view: Snapshot, ov
     labelled = {number: entry for number, entry in enumerate(overlay.entries) if entry.patent.labels is not None}
     tidied, doubts = tidy([entry.patent for entry in labelled.values()])
     given = {
-        number: Given(patent.labels or (), entry.repeated, str(patent.picked or ""))
+        number: GivenLabels(patent.labels or (), entry.repeated, str(patent.picked or ""))
         for (number, entry), patent in zip(labelled.items(), tidied, strict=True)
     }
     notes = [note.replace(str(path), path.name) for note in notes + overlay.notes + doubts]
@@ -101,7 +101,7 @@ def _preview(export: Export, name: str) -> TablePreview:
 
 def _corrections(tables: Sequence[Table], view: Snapshot) -> Upload:
     """Only the rows that a person changed or marked. The workbook may be older than the project's labels."""
-    given, seen, unknown = dict[int, Given](), set[str](), list[str]()
+    given, seen, unknown = dict[int, GivenLabels](), set[str](), list[str]()
     numbers = {id_: number for number, id_ in enumerate(view.index.ids)}
     for table in tables:
         rows, at = list(table.rows()), table.header.index(key_column(view.state))
@@ -116,6 +116,6 @@ def _corrections(tables: Sequence[Table], view: Snapshot) -> Upload:
                 unknown.append(repr(id_[:40]))
             else:  # A patent on several rows has the labels of them all.
                 earlier = given[number].labels if number in given else ()
-                given[number] = Given(tuple(dict.fromkeys(earlier + decision.labels)), False)
+                given[number] = GivenLabels(tuple(dict.fromkeys(earlier + decision.labels)), False)
     notes = [f"Labels for patents that the project lacks ({len(unknown):,}): {listed(unknown)}."] * bool(unknown)
     return Upload(len(seen), [], given, notes)

@@ -10,12 +10,12 @@ from patentcat_projects.store.database import Database
 from patentcat_projects.store.state import State
 
 
-class Result(msgspec.Struct):
+class StoredResult(msgspec.Struct):
     revision: int
     """That of the project when the training began."""
 
 
-class Sort(Result):
+class Sort(StoredResult):
     model: str
     """The name of the draft's folder."""
     label_sets: list[tuple[str, ...]]
@@ -37,25 +37,25 @@ class Sort(Result):
         return guesses, confidence, padded(self.off_topic, np.bool_, False)
 
 
-class Queue(Result):
+class Queue(StoredResult):
     picks: list[tuple[int, str]]
     """The patents to label next, in order, each with how it was picked."""
 
 
-class Review(Result):
+class Review(StoredResult):
     scores: dict[str, Any]
     doubtful: list[int]
     sample: dict[str, Any] | None
     """The random sample, as a model's scores record it."""
 
 
-class Outcome(Result):
+class Outcome(StoredResult):
     """Training is over for this revision. With a message, it gave no sort."""
 
     message: str | None = None
 
 
-R = TypeVar("R", bound=Result)
+R = TypeVar("R", bound=StoredResult)
 
 
 def read_result(database: Database, kind: type[R], state: State) -> R | None:
@@ -67,7 +67,7 @@ def read_result(database: Database, kind: type[R], state: State) -> R | None:
     return result if result and result.revision >= state.oldest_sort else None
 
 
-def write_result(database: Database, result: Result) -> None:
+def write_result(database: Database, result: StoredResult) -> None:
     database.execute("REPLACE INTO results VALUES (?, ?)", [type(result).__name__, msgspec.msgpack.encode(result)])
 
 

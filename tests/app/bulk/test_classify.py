@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from patentcat.bulk import processes as parallel
-from patentcat.bulk.classify import sort_patents
+from patentcat.bulk.classify import classify_patents
 from patentcat.categories import Categories
 from patentcat.errors import InputError, PatentcatError
 from patentcat.files import Reader, read
@@ -37,7 +37,7 @@ def saved(patents, path):
 
 
 def test_every_row_stays_with_its_own_columns(save, tmp_path, model):
-    summary = sort_patents(Reader(save(TEXT)), model, tmp_path / "out.csv")
+    summary = classify_patents(Reader(save(TEXT)), model, tmp_path / "out.csv")
     battery, empty, wind = rows = rows_of(tmp_path / "out.csv")
     assert list(battery)[4:] == [
         "category",
@@ -59,7 +59,7 @@ def test_every_row_stays_with_its_own_columns(save, tmp_path, model):
 
 
 def test_lines_are_the_models_results(save, tmp_path, model):
-    sort_patents(Reader(save(TEXT)), model, tmp_path / "out.jsonl")
+    classify_patents(Reader(save(TEXT)), model, tmp_path / "out.jsonl")
     lines = (tmp_path / "out.jsonl").read_text().splitlines()
     assert list(map(json.loads, lines)) == model.classify(read(tmp_path / "export.csv"))
 
@@ -67,16 +67,16 @@ def test_lines_are_the_models_results(save, tmp_path, model):
 def test_the_rows_of_one_patent_share_its_result(save, tmp_path, model, monkeypatch):
     monkeypatch.setattr(table, "PIECE_ROWS", 2)
     path = save("id,cpc\n1,F03D1/02\n2,H01M4/02\n2,H01M10/04\n1,Y02E10/00\n3,H02S20/02\n3,Y02E10/00\n")
-    assert sort_patents(Reader(path), model, tmp_path / "out.csv").counts == {"wind": 1, "battery": 1, "solar": 1}
+    assert classify_patents(Reader(path), model, tmp_path / "out.csv").counts == {"wind": 1, "battery": 1, "solar": 1}
     rows = rows_of(tmp_path / "out.csv")
     assert (len(rows), len({(row["id"], row["category"], row["probability"]) for row in rows})) == (6, 3)
-    sort_patents(Reader(path), model, tmp_path / "out.jsonl")
+    classify_patents(Reader(path), model, tmp_path / "out.jsonl")
     assert len((tmp_path / "out.jsonl").read_text().splitlines()) == 3
 
 
 def test_files_of_several_vendors_share_one_table(save, tmp_path, model):
     other = save("Titel,id,Category\nSolar panel,1,mine\n", "other.csv")
-    sort_patents(Reader([save(TEXT), other]), model, tmp_path / "out.parquet", top_k=1)
+    classify_patents(Reader([save(TEXT), other]), model, tmp_path / "out.parquet", top_k=1)
     last = pq.read_table(tmp_path / "out.parquet").to_pylist()[-1]
     assert (last["id"], last["title"], last["Category"], last["source file"]) == ("1", None, "mine", str(other))
     assert last["category (2)"] == last["choice 1 (2)"] == "solar"
@@ -90,7 +90,7 @@ def test_hundreds_of_classes_give_the_top_few():
 
 
 def test_corrected_results_can_be_trained_on(save, tmp_path, multi_label_model):
-    sort_patents(Reader(save(TEXT)), multi_label_model, tmp_path / "out.xlsx", explain=True)
+    classify_patents(Reader(save(TEXT)), multi_label_model, tmp_path / "out.xlsx", explain=True)
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
     book.active["E2"], book.active["E4"] = "solar, battery", "None of these"
     book.save(tmp_path / "corrected.xlsx")
@@ -113,7 +113,7 @@ def test_several_processes_write_the_same_bytes(tmp_path, model, invent, monkeyp
     start = multiprocessing.get_context("spawn" if platform == "darwin" else None)
     monkeypatch.setattr(multiprocessing, "get_context", lambda: start)
     reader = Reader(saved(invent(700), tmp_path / f"in{given}"))
-    one, two = (sort_patents(reader, model, tmp_path / f"{n}{written}", workers=n) for n in (1, 2))
+    one, two = (classify_patents(reader, model, tmp_path / f"{n}{written}", workers=n) for n in (1, 2))
     assert (tmp_path / f"1{written}").read_bytes() == (tmp_path / f"2{written}").read_bytes()
     assert (one, one.patents) == (two, 700)
 
@@ -121,7 +121,7 @@ def test_several_processes_write_the_same_bytes(tmp_path, model, invent, monkeyp
 def test_a_bad_row_met_by_a_worker_leaves_no_output(save, tmp_path, model):
     path = save("id,title\n" + "1,Rotor\n" * 6000 + "2,Rotor,blade\n")
     with pytest.raises(InputError, match="line 6002"):
-        sort_patents(Reader(path), model, tmp_path / "out.csv", workers=2)
+        classify_patents(Reader(path), model, tmp_path / "out.csv", workers=2)
     assert list(tmp_path.iterdir()) == [path]
 
 

@@ -11,8 +11,8 @@ import platformdirs
 import pyarrow.parquet as pq
 import pytest
 
-from patentcat.bulk.classify import sort_patents
-from patentcat.bulk.cluster.classify import sort_on_cluster
+from patentcat.bulk.classify import classify_patents
+from patentcat.bulk.cluster.classify import classify_on_cluster
 from patentcat.bundles.store import Store
 from patentcat.errors import InputError, PatentcatError
 from patentcat.files import Reader
@@ -70,13 +70,13 @@ def test_a_worker_killed_mid_job_changes_nothing(client, inputs, model, tmp_path
     paths, folder = inputs(4, 500, repeats=30), tmp_path / "out.jsonl"
     victim, *_ = pids = list(client.run(os.getpid).values())
     with ThreadPoolExecutor(1) as thread:
-        job = thread.submit(sort_on_cluster, client.scheduler.address, paths, model, folder, breakdown=False)
+        job = thread.submit(classify_on_cluster, client.scheduler.address, paths, model, folder, breakdown=False)
         while not job.done() and not all(client.run(lambda dask_worker: dask_worker.state.executing_count).values()):
             time.sleep(0.005)
         os.kill(victim, signal.SIGKILL)
         assert not job.done()
         summary = job.result()
-    assert summary == sort_patents(Reader(paths), model, tmp_path / "one.jsonl", breakdown=False)
+    assert summary == classify_patents(Reader(paths), model, tmp_path / "one.jsonl", breakdown=False)
     assert b"".join(part.read_bytes() for part in parts(folder)) == (tmp_path / "one.jsonl").read_bytes()
     assert set(client.run(os.getpid).values()) != set(pids)
     assert (folder / "_SUCCESS").exists()
@@ -88,14 +88,14 @@ def test_a_run_resumes_and_redoes_only_what_is_missing_or_changed(client, inputs
     whole = paths[3].read_text()
     paths[3].write_text(whole + '9,"cut')
     with pytest.raises(PatentcatError, match=r"(?s)in-3.csv, line 11.*1 of 4 inputs failed"):
-        sort_on_cluster(client.scheduler.address, paths, model, folder)
+        classify_on_cluster(client.scheduler.address, paths, model, folder)
     assert not (folder / "_SUCCESS").exists()
     before, stat, notes = stamps(folder), paths[1].stat(), []
     paths[3].write_text(whole)
     paths[1].write_text(paths[1].read_text().replace("XX", "YY"))
     os.utime(paths[1], ns=(stat.st_atime_ns, stat.st_mtime_ns))
     parts(folder)[2].write_bytes(b"damaged")
-    summary = sort_on_cluster(client.scheduler.address, paths, model, folder, tell=notes.append)
+    summary = classify_on_cluster(client.scheduler.address, paths, model, folder, tell=notes.append)
     assert (stamps(folder)[0], notes[-1]) == (before[0], "Parts kept from an earlier run: 1 of 4.")
     assert pq.read_table(folder)["id"].to_pylist() == [patent.id for patent in Reader(paths).patents()]
     assert summary.patents == summary.counts.total() == 36
@@ -103,7 +103,7 @@ def test_a_run_resumes_and_redoes_only_what_is_missing_or_changed(client, inputs
 
 def test_parts_of_different_jobs_never_mix(client, inputs, model, train_on, invent, tmp_path):
     paths, folder, address = inputs(2, 3), tmp_path / "out.csv", client.scheduler.address
-    sort_on_cluster(address, paths, model, folder, top_k=1)
+    classify_on_cluster(address, paths, model, folder, top_k=1)
     before = stamps(folder)
     for message, given, used, options in [
         ("another model", paths, train_on(invent(30, 1)).model, {"top_k": 1}),
@@ -114,7 +114,7 @@ def test_parts_of_different_jobs_never_mix(client, inputs, model, train_on, inve
         ("apart from the inputs", parts(folder), model, {"top_k": 1}),
     ]:
         with pytest.raises(InputError, match=message):
-            sort_on_cluster(address, given, used, folder, **options)
+            classify_on_cluster(address, given, used, folder, **options)
     assert stamps(folder) == before
 
 
@@ -131,5 +131,5 @@ def test_a_scheduler_that_does_not_answer(inputs, model, tmp_path):
     with socket.socket() as deaf, dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}):
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(PatentcatError, match="No Dask scheduler answers"):
-            sort_on_cluster(f"tcp://127.0.0.1:{deaf.getsockname()[1]}", inputs(1, 3), model, tmp_path / "out.csv")
+            classify_on_cluster(f"tcp://127.0.0.1:{deaf.getsockname()[1]}", inputs(1, 3), model, tmp_path / "out.csv")
     assert not (tmp_path / "out.csv").exists()

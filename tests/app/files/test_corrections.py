@@ -4,7 +4,7 @@ import random
 import openpyxl
 import pytest
 
-from patentcat.bulk.classify import sort_patents
+from patentcat.bulk.classify import classify_patents
 from patentcat.errors import InputError
 from patentcat.files import Reader, read
 
@@ -47,7 +47,7 @@ def test_many_rounds_give_back_exactly_the_persons_labels(save, tmp_path, invent
     path = export(save, invent(30, seed=5))
     for turn in range(5):
         output = tmp_path / f"sorted-{turn}{rng.choice(['.csv', '.xlsx'])}"
-        sort_patents(Reader(path), rng.choice([model, multi_label_model]), output)
+        classify_patents(Reader(path), rng.choice([model, multi_label_model]), output)
         assert labels_of(output) == truth
         rows = rng.sample(rows_of(output), 30)
         widths.add(len(rows[0]))
@@ -73,7 +73,7 @@ def test_many_rounds_give_back_exactly_the_persons_labels(save, tmp_path, invent
 def test_untouched_results_hold_no_label_and_may_be_replaced(save, tmp_path, invent, model, suffix):
     path, output = export(save, invent(9, seed=5)), tmp_path / f"sorted{suffix}"
     for _ in range(2):
-        sort_patents(Reader(path), model, output)
+        classify_patents(Reader(path), model, output)
     with pytest.raises(InputError, match="the 9 categories are a model's guesses"):
         Reader(path, labels=output).labelled()
 
@@ -86,7 +86,7 @@ def test_edits_show_against_the_probabilities_alone(
 ):
     """Results without the columns "guess" and "decided by", as version 0.1 wrote them."""
     path = export(save, invent(60, seed=5, most_labels=1 + several))
-    sort_patents(Reader(path), multi_label_model if several else model, tmp_path / "new.xlsx", top_k=top_k)
+    classify_patents(Reader(path), multi_label_model if several else model, tmp_path / "new.xlsx", top_k=top_k)
     rows = [
         {k: v for k, v in row.items() if k not in ("guess", "decided by")} for row in rows_of(tmp_path / "new.xlsx")
     ]
@@ -102,7 +102,7 @@ def test_edits_show_against_the_probabilities_alone(
 
 
 def test_an_exports_own_marks_do_not_turn_guesses_into_labels(save, tmp_path, model):
-    sort_patents(Reader(save("id,title,Reviewed\n1,Rotor blade,yes\n")), model, tmp_path / "out.csv")
+    classify_patents(Reader(save("id,title,Reviewed\n1,Rotor blade,yes\n")), model, tmp_path / "out.csv")
     assert labels_of(tmp_path / "out.csv") == {}
 
 
@@ -110,12 +110,12 @@ def test_trained_rows_show_the_persons_label_and_give_way_to_a_newer_one(save, t
     patents = invent(30)
     patents[0] = patents[0]._replace(labels=("wind",))
     trained, first = train_on(patents, "fast").model, patents[0].id
-    sort_patents(Reader(export(save, [*patents[:2], *invent(1, seed=5)])), trained, tmp_path / "out.csv")
+    classify_patents(Reader(export(save, [*patents[:2], *invent(1, seed=5)])), trained, tmp_path / "out.csv")
     found = [(row["category"], row["decided by"]) for row in rows_of(tmp_path / "out.csv")]
     assert found == [("wind", "user"), ("solar", "user"), ("battery", "model")]
     newer = export(save, [patents[0]._replace(labels=("solar",))], "newer.csv", labelled=True)
     assert labels_of(newer, tmp_path / "out.csv")[first] == {"solar"}
-    sort_patents(Reader(newer), trained, tmp_path / "both.csv")
+    classify_patents(Reader(newer), trained, tmp_path / "both.csv")
     assert labels_of(tmp_path / "both.csv") == {first: {"solar"}}
     rows = [row | {"category (2)": "battery"} for row in rows_of(tmp_path / "both.csv")]
     assert labels_of(resave(rows, tmp_path / "edited.csv")) == {first: {"battery"}}
@@ -127,7 +127,7 @@ def test_a_persons_work_is_not_replaced(save, tmp_path, invent, model, change):
         export(save, invent(3, seed=5)),
         tmp_path / ("a.xlsx" if change in ("workbook", "comment") else "a.csv"),
     )
-    sort_patents(Reader(path), model, output)
+    classify_patents(Reader(path), model, output)
     if output.suffix == ".xlsx":
         book = openpyxl.load_workbook(output)
         book.active["D2" if change == "workbook" else "B2"] = "tides"
@@ -137,5 +137,5 @@ def test_a_persons_work_is_not_replaced(save, tmp_path, invent, model, change):
         output.write_bytes(edited if change == "text" else b"id,title,category\n1,Pump,a\n")
     before = output.read_bytes()
     with pytest.raises(InputError, match="may hold your work"):
-        sort_patents(Reader(path), model, output)
+        classify_patents(Reader(path), model, output)
     assert output.read_bytes() == before

@@ -18,7 +18,7 @@ from patentcat.model.views.base import with_abstract
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS, Patent
 from patentcat.taxonomy.scheme import Scheme
 from patentcat_training.data.categories import Category
-from patentcat_training.data.relabelling import Names, classes_among
+from patentcat_training.data.relabelling import Relabeller, classes_among
 from patentcat_training.data.targets import LABELS, is_code
 
 MOST_CLASSES = 5000
@@ -52,7 +52,7 @@ class Dataset:
         """Empty patents are left out. For any target but `labels`, the first label is the answer."""
         main_label = target != LABELS
         if not is_code(target):
-            spelled = Names(described)
+            spelled = Relabeller(described)
             patents, described = spelled.relabelled(patents), spelled.categories
             _check_repeated([p.labels for p in patents if p.labels], {category.name for category in described})
         known = _Known({code for patent in patents for code in patent.cpc + patent.ipc if "/" in code}, scheme)

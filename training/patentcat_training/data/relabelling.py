@@ -9,7 +9,7 @@ from patentcat.patent import Patent
 from patentcat_training.data.categories import Category
 
 
-class Names:
+class Relabeller:
     """Gives each name its present spelling: the categories', or else the first that was met."""
 
     def __init__(self, categories: Sequence[Category]) -> None:

@@ -8,14 +8,16 @@ from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
 from patentcat.patent import Patent
 from patentcat_training.data.categories import Category
-from patentcat_training.data.relabelling import Names
+from patentcat_training.data.relabelling import Relabeller
 from patentcat_training.evaluation.scores import score
 
 
 def evaluate(model: Model, patents: Sequence[Patent]) -> tuple[Predictions, dict[str, Any]]:
     """The predictions, and their scores with `warnings` about what makes those misleading."""
     described = [Category(**fields) for fields in model.data.get("categories", ())]
-    names = Names(list(({name: Category(name) for name in model.classes} | {c.name: c for c in described}).values()))
+    names = Relabeller(
+        list(({name: Category(name) for name in model.classes} | {c.name: c for c in described}).values())
+    )
     patents = names.relabelled([patent for patent in patents if patent.labels is not None])
     if not patents:
         raise InputError("None of the patents has a label to compare with.")

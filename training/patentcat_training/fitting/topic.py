@@ -33,7 +33,7 @@ _SHARES = np.linspace(0.3, 0.995, 80)
 class _Scored(NamedTuple):
     """The topic's patents' scores, out of fold, and the strangers'. NaN for a patent that has no terms."""
 
-    own: Floats
+    on_topic: Floats
     strangers: Floats
 
 
@@ -50,7 +50,7 @@ def fit_topic(batch: FeatureBatch, groups: Ints, english: Bools, with_codes: boo
         rows, titles = (_rows(view, one, english) for one in (batch, FeatureBatch(_titles(batch.patents), batch.trees)))
         long = np.diff(rows.indptr) >= LONG_TEXT
         text, whole, scored[SHORT, 0] = _fit(background("words"), view, rows, titles, folds, long[english].mean() < 0.5)
-        scored[LONG, 0] = whole._replace(own=np.where(long, whole.own, np.nan))
+        scored[LONG, 0] = whole._replace(on_topic=np.where(long, whole.on_topic, np.nan))
     if with_codes and len(batch.paths(("cpc", "ipc")).values):
         view = _view(background("codes"), batch)
         rows = _rows(view, batch, np.ones_like(english))
@@ -60,23 +60,25 @@ def fit_topic(batch: FeatureBatch, groups: Ints, english: Bools, with_codes: boo
             scored[NO_TEXT, 1] = by_codes
     thresholds, shares = np.full((3, 2), -np.inf), dict[tuple[int, int], float]()
     for (length, coded), both in sorted(scored.items()):
-        own, strangers = (scores[~np.isnan(scores)] for scores in both)
+        on_topic, strangers = (scores[~np.isnan(scores)] for scores in both)
         # A model of titles has seen no abstract. It refuses the same share of the background with them as without.
         share, kinds = shares.get((SHORT, coded), 0), coded + (length != NO_TEXT)
-        if len(own) >= FEWEST:
-            share = _share(own / kinds, strangers / kinds, loss, _OF_TITLES if (length, coded) == (SHORT, 0) else 1)
+        if len(on_topic) >= FEWEST:
+            share = _share(
+                on_topic / kinds, strangers / kinds, loss, _OF_TITLES if (length, coded) == (SHORT, 0) else 1
+            )
         shares[length, coded] = share
         thresholds[length, coded] = np.quantile(strangers, share) if share else -np.inf
     return Topic(text=text, codes=codes, thresholds=thresholds) if any(shares.values()) else None
 
 
-def _share(own: Floats, strangers: Floats, loss: float, caution: float) -> float:
+def _share(on_topic: Floats, strangers: Floats, loss: float, caution: float) -> float:
     """The share of the background to refuse: that of the most gain, or 0 if there is none."""
-    cuts, count = np.quantile(strangers, _SHARES), len(own)
-    width = 0.4 * np.sqrt(own.var() + 0.02 / count) * count**-0.3
-    refused = expit((cuts[:, None] - own) / width).mean(axis=1)
+    cuts, count = np.quantile(strangers, _SHARES), len(on_topic)
+    width = 0.4 * np.sqrt(on_topic.var() + 0.02 / count) * count**-0.3
+    refused = expit((cuts[:, None] - on_topic) / width).mean(axis=1)
     # A sample misses the topic's outliers, and the smaller it is the more. They lie anywhere up to its mean.
-    unseen = 22 / count * (cuts.clip(0) / max(own.mean(), 0.3)) ** 2
+    unseen = 22 / count * (cuts.clip(0) / max(on_topic.mean(), 0.3)) ** 2
     gains = _SHARES - caution * (loss * refused + unseen)
     return float(_SHARES[gains.argmax()]) if gains.max() > 0 else 0.0
 
@@ -122,23 +124,25 @@ def _fit(
     weights[:width] += known.vectors @ directions
     bias = -centre @ directions
 
-    def scored(own: Sparse, strangers: Sparse) -> _Scored:
+    def scored(on_topic: Sparse, strangers: Sparse) -> _Scored:
         strangers = strangers[_FITTED_ON:]
-        scores = (own @ weights + bias)[np.arange(len(folds)), folds], strangers @ weights[:width, -1] + bias[-1]
-        pairs = zip((own, strangers), scores, strict=True)
+        scores = (on_topic @ weights + bias)[np.arange(len(folds)), folds], strangers @ weights[:width, -1] + bias[-1]
+        pairs = zip((on_topic, strangers), scores, strict=True)
         return _Scored(*(np.where(np.diff(one.indptr) > 0, score, np.float32(np.nan)) for one, score in pairs))
 
     score = TopicScore(view=view, head=Linear.of(weights[:, -1:], bias[-1:]))
     return score, scored(rows, known.rows), scored(titles, known.titles)
 
 
-def _ridge(own: Sparse, means: Floats, strangers: Sparse) -> Floats:
-    """[term, column]: towards 1 for the rows of `own` in each column of `means`, and 0 for as heavy a background."""
-    terms, count = own.shape[1], strangers.shape[0]
-    rows = vstack([own, csr_array((strangers.data, strangers.indices, strangers.indptr), shape=(count, terms))], "csr")
+def _ridge(on_topic: Sparse, means: Floats, strangers: Sparse) -> Floats:
+    """[term, column]: towards 1 for `on_topic` rows in each column of `means`, and 0 for as heavy a background."""
+    terms, count = on_topic.shape[1], strangers.shape[0]
+    rows = vstack(
+        [on_topic, csr_array((strangers.data, strangers.indices, strangers.indptr), shape=(count, terms))], "csr"
+    )
     used = np.flatnonzero(np.bincount(rows.indices, minlength=terms))
     rows, masses = rows[:, used], np.vstack([means, np.full((count, means.shape[1]), 1 / count, np.float32)])
-    residual = (own.T @ means)[used]
+    residual = (on_topic.T @ means)[used]
     solution, direction, square = np.zeros_like(residual), residual.copy(), _dots(residual, residual)
     for _ in range(_STEPS):  # Conjugate gradients.
         product = rows.T @ (masses * (rows @ direction)) + _PENALTY * direction

@@ -11,7 +11,7 @@ from patentcat.taxonomy.scheme import NO_SCHEME
 from patentcat_training.data.categories import Category
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.data.keywords import Keyword, search
-from patentcat_training.data.relabelling import Names, classes_among
+from patentcat_training.data.relabelling import Relabeller, classes_among
 from patentcat_training.fit import fit
 from patentcat_training.fitting.term_table import words_of
 from patentcat_training.labelling.pool import Pool, Suggestion, check_count
@@ -25,7 +25,7 @@ Matches = dict[int, list[str]]
 
 def with_other(categories: Sequence[Category]) -> list[Category]:
     """Those to pick for, with one that takes the rest. A parent is among them only for its keywords or codes."""
-    categories = Names(categories).categories
+    categories = Relabeller(categories).categories
     classes = classes_among(category.name for category in categories)
     kept = [category for category in categories if category.name in classes or category.keywords or category.codes]
     return kept if _rest(kept) is not None else [*kept, Category(OTHER)]

@@ -35,7 +35,7 @@ Key = tuple[int, str]
 """A design's group, which is its table, and its name."""
 
 
-class Outcome(NamedTuple):
+class DesignResult(NamedTuple):
     """On all the test patents. An abstention counts as wrong."""
 
     score: float
@@ -45,10 +45,10 @@ class Outcome(NamedTuple):
     calibration_error: float
 
 
-class Findings(NamedTuple):
+class FrameworkFindings(NamedTuple):
     data: Dataset
     folds: list[Fold]
-    outcomes: dict[Key, Outcome]
+    outcomes: dict[Key, DesignResult]
 
 
 class _Said(NamedTuple):
@@ -106,7 +106,7 @@ def without_codes(data: Dataset, scheme: Scheme) -> Dataset:
 
 def run_framework(
     data: Dataset, scheme: Scheme, seed: int, recipes: dict[Key, Recipe], tested: int, progress: Progress | None = None
-) -> Findings:
+) -> FrameworkFindings:
     """Folds are held out in turn until `tested` patents have been."""
     check_size(data)
     folds = split(data, np.arange(len(data)), FOLDS, seed, enough=tested)
@@ -119,7 +119,7 @@ def run_framework(
     answers = iter(run_all(_hold_out, tasks, progress))
     said = {key: [next(answers) for _ in folds] for key in order}
     targets = data.targets()[np.concatenate([fold.held for fold in folds])]
-    return Findings(data, folds, {key: _outcome(said[key], targets, data.categories) for key in recipes})
+    return FrameworkFindings(data, folds, {key: _outcome(said[key], targets, data.categories) for key in recipes})
 
 
 def _hold_out(data: Dataset, fold: Fold, recipe: Recipe, scheme: Scheme, seed: int) -> _Said:
@@ -139,7 +139,7 @@ def _hold_out(data: Dataset, fold: Fold, recipe: Recipe, scheme: Scheme, seed: i
     return _Said(said.probabilities, by_name, in_rare, said.confidence, said.chosen)
 
 
-def _outcome(folds: Sequence[_Said], targets: Floats, categories: Categories) -> Outcome:
+def _outcome(folds: Sequence[_Said], targets: Floats, categories: Categories) -> DesignResult:
     def score(said: Floats, rows: Bools | slice = slice(None)) -> float:
         return break_even(said[rows], ~np.isnan(said[rows, 0]), targets[rows], categories)
 
@@ -151,4 +151,4 @@ def _outcome(folds: Sequence[_Said], targets: Floats, categories: Categories) ->
     by_frequency = {name: score(said, rare == name.endswith("-rare")) for name, said in members.items() if rare.any()}
     right = (np.vstack([fold.chosen for fold in folds]) == (targets > 0)).all(axis=1)
     error = calibration_error(np.concatenate([fold.confidence for fold in folds]), right)
-    return Outcome(score(fused), {name: score(said) for name, said in members.items()}, by_frequency, error)
+    return DesignResult(score(fused), {name: score(said) for name, said in members.items()}, by_frequency, error)

@@ -7,7 +7,7 @@ from patentcat_training.cross_validation import FOLDS
 from patentcat_training.report.page import Cell, Figure, ReportTable, Share
 from patentcat_training.report.plot import Plot
 from patentcat_training.studies import framework
-from patentcat_training.studies.framework import COUNTS, HORIZONTAL, SINGLE, SOLE, Findings, Outcome
+from patentcat_training.studies.framework import COUNTS, HORIZONTAL, SINGLE, SOLE, DesignResult, FrameworkFindings
 from patentcat_training.studies.study import Study, percent, points, scoring
 
 _TABLES = {
@@ -23,7 +23,7 @@ _BASES = {"ridge": "Ridge", "bi-lstm": "A Bi-LSTM"}
 _HEADER = ["design", "members", "mean member", "ensemble", "gain over mean member", "gain over single learner"]
 
 
-def framework_study(found: Findings, base: str = "ridge") -> Study:
+def framework_study(found: FrameworkFindings, base: str = "ridge") -> Study:
     data, tested, single = found.data, sum(len(fold.held) for fold in found.folds), found.outcomes[SOLE, SINGLE].score
     study = Study(
         "The ensemble framework: each design beside its members",
@@ -64,7 +64,7 @@ def framework_study(found: Findings, base: str = "ridge") -> Study:
     return study
 
 
-def _row(name: str, outcome: Outcome, single: float) -> list[Cell]:
+def _row(name: str, outcome: DesignResult, single: float) -> list[Cell]:
     members = ", ".join(
         f"{_short(member, name)} {percent(score)}"
         + (f" ({bracketed})" if (bracketed := _on_its_classes(member, outcome)) else "")
@@ -80,11 +80,11 @@ def _short(member: str, design: str) -> str:
     return f"#{short}" if short.isdecimal() else short
 
 
-def _on_its_classes(member: str, outcome: Outcome) -> str:
+def _on_its_classes(member: str, outcome: DesignResult) -> str:
     return percent(outcome.on_its_classes[member]) if member in outcome.on_its_classes else ""
 
 
-def _gain_plot(found: Findings) -> Plot:
+def _gain_plot(found: FrameworkFindings) -> Plot:
     series = {
         _TABLES[group][0]: [
             (100 * mean(outcome.members.values()), 100 * outcome.score)

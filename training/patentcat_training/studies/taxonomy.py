@@ -67,7 +67,7 @@ class Fused(NamedTuple):
     """The members' test scores on the same patents as the ensemble's: those that have a feature of either."""
 
 
-class Findings(NamedTuple):
+class TaxonomyFindings(NamedTuple):
     train: Dataset
     test: Dataset
     search: Search
@@ -77,7 +77,7 @@ class Findings(NamedTuple):
     codes_alone: list[Fused]
 
 
-def run_taxonomy(data: Dataset, scheme: Scheme, seed: int, search: Search, stages: Stages) -> Findings:
+def run_taxonomy(data: Dataset, scheme: Scheme, seed: int, search: Search, stages: Stages) -> TaxonomyFindings:
     check_size(data)
     part = scheme.part_for({code for patent in data.patents for code in patent.cpc + patent.ipc})
     train, test = map(data.take, split(data, np.arange(len(data)), _TEST_PARTS, seed)[0])
@@ -88,7 +88,7 @@ def run_taxonomy(data: Dataset, scheme: Scheme, seed: int, search: Search, stage
     codes = [(ranked[IPC][0], ranked[CPC][0])] if IPC in ranked and CPC in ranked else []
     fused = _ensembles(pairs + codes, trials, tests, search, stages)
     with_text = [one for one in fused if one.members in pairs]
-    return Findings(train, test, search, ranked, with_text, fused[len(with_text) :])
+    return TaxonomyFindings(train, test, search, ranked, with_text, fused[len(with_text) :])
 
 
 def _base_learners(trials: Trials, tests: Trials, search: Search, stages: Stages) -> dict[str, list[Base]]:

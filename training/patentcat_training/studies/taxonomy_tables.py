@@ -12,12 +12,12 @@ from patentcat_training.report.page import Cell, Figure, ReportTable, Share
 from patentcat_training.report.plot import Plot
 from patentcat_training.search.trials import Setting
 from patentcat_training.studies.study import Study, percent, points, scoring, shaded
-from patentcat_training.studies.taxonomy import FEATURES, Base, Findings, Fused
+from patentcat_training.studies.taxonomy import FEATURES, Base, Fused, TaxonomyFindings
 
 _NAMES = {"text": "text", "ipc": "IPC", "cpc": "CPC"}
 
 
-def taxonomy_study(found: Findings) -> Study:
+def taxonomy_study(found: TaxonomyFindings) -> Study:
     train, test, search = found.train, found.test, found.search
     bases = [base for group in found.ranked.values() for base in group]
     budget = "the whole grid" if search.budget == "grid" else f"up to {search.budget} settings"
@@ -56,7 +56,7 @@ def taxonomy_study(found: Findings) -> Study:
     return study
 
 
-def _base_table(found: Findings) -> ReportTable:
+def _base_table(found: TaxonomyFindings) -> ReportTable:
     rows: list[list[Cell]] = [
         [b.name, str(rank), percent(b.cross_validated), Share(b.tested), str(b.test_patents), _chosen(b.setting)]
         for group in found.ranked.values()
@@ -66,7 +66,7 @@ def _base_table(found: Findings) -> ReportTable:
     return ReportTable("Base learners", ["learner", "rank", "CV", "test", "test patents", "settings"], rows, note)
 
 
-def _pivot(found: Findings) -> ReportTable:
+def _pivot(found: TaxonomyFindings) -> ReportTable:
     pairs = _by_pair(found.ensembles)
     rows: list[list[str | float]] = [
         [*_placed(group[0], found), max(group[0].alone), *(one.tested for one in group)] for group in pairs
@@ -80,7 +80,7 @@ def _pivot(found: Findings) -> ReportTable:
     )
 
 
-def _averages(found: Findings) -> ReportTable:
+def _averages(found: TaxonomyFindings) -> ReportTable:
     rows: list[list[str | float]] = []
     for group in _by_pair(found.ensembles):
         kinds = [[one for one in group if isinstance(one.fusion, StackSpec) == stacked] for stacked in (True, False)]
@@ -140,7 +140,7 @@ def _by_pair(fused: Sequence[Fused]) -> list[list[Fused]]:
     return [list(group) for _, group in groupby(fused, lambda one: one.members)]
 
 
-def _placed(one: Fused, found: Findings) -> list[str]:
+def _placed(one: Fused, found: TaxonomyFindings) -> list[str]:
     return [f"{base.name} ({'top' if base is found.ranked[base.feature][0] else 'bottom'})" for base in one.members]
 
 

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from patentcat.bulk.classify import OUTPUT_FORMATS, sort_patents
+from patentcat.bulk.classify import OUTPUT_FORMATS, classify_patents
 from patentcat.bulk.cluster import connect
 from patentcat.bulk.cluster.parts import Part, checksum_of, close_parts, open_parts, scratch_folder
 from patentcat.bulk.summary import Summary
@@ -21,7 +21,7 @@ from patentcat.taxonomy.scheme import installed_path
 _FAILURES_SHOWN = 10
 
 
-def sort_on_cluster(
+def classify_on_cluster(
     address: str,
     inputs: Sequence[Path],
     model: Model,
@@ -32,7 +32,7 @@ def sort_on_cluster(
     progress: Callable[[int, float], None] = lambda patents, share: None,
     **options: Any,
 ) -> Summary:
-    """Fill `folder` with the parts that it lacks. `options` are those of `sort_patents`.
+    """Fill `folder` with the parts that it lacks. `options` are those of `classify_patents`.
 
     Workers must see the inputs and the folder under the same paths.
     """
@@ -49,7 +49,9 @@ def sort_on_cluster(
         write_bundle(model, bundle)
         if not client.nthreads():
             tell("Waiting for a worker to join the cluster.")
-        tasks = client.map(_sort_part, parts, bundle=bundle, setup=setup, columns=columns, options=options, pure=False)
+        tasks = client.map(
+            _classify_part, parts, bundle=bundle, setup=setup, columns=columns, options=options, pure=False
+        )
         sources = dict(zip(tasks, inputs, strict=True))
         summary, failures, kept = Summary(), [], 0
         finishing: Any = as_completed
@@ -89,7 +91,7 @@ def _setup() -> dict[str, str | None]:
     return {"release": version("patentcat"), "scheme": checksum_of(scheme) if scheme.exists() else None}
 
 
-def _sort_part(
+def _classify_part(
     part: Part, bundle: Path, setup: Mapping[str, str | None], columns: Columns | None, options: Mapping[str, Any]
 ) -> tuple[Summary, bool]:
     """On a worker: the part's summary, and whether it was there already."""
@@ -100,7 +102,7 @@ def _sort_part(
     checksum = checksum_of(part.source)
     if earlier := part.finished(checksum):
         return earlier, True
-    summary = sort_patents(Reader(part.source, columns=columns), _model_in(bundle), part.path, **options)
+    summary = classify_patents(Reader(part.source, columns=columns), _model_in(bundle), part.path, **options)
     if checksum_of(part.source) != checksum:
         part.remove()
         raise InputError(f"{part.source} changed while it was read.")

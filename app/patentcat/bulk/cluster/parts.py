@@ -61,7 +61,7 @@ def open_parts(folder: Path, inputs: Sequence[Path], job: Mapping[str, Any]) -> 
     if any(source.is_relative_to(home) or home.is_relative_to(source) for source in sources):
         raise InputError(f"{folder} must lie apart from the inputs. Choose another name.")
     if folder.is_file():
-        raise InputError(f"With --scheduler, the output is a folder of parts, and {folder} is a file.")
+        raise InputError(f"On a cluster, the output is a folder of parts, and {folder} is a file.")
     parts = [Part(source, home / _part_name(source, folder.suffix.lower())) for source in sources]
     folder.mkdir(exist_ok=True)
     present = {path.name for path in folder.glob("[!._]*")}

@@ -19,7 +19,7 @@ from patentcat.patent import CODE_FIELDS, Patent
 _SAMPLE_ROWS = 200
 
 
-class Batch(NamedTuple):
+class RowBatch(NamedTuple):
     """Consecutive rows, and the patents that they make up. The patents have no labels."""
 
     fields: Fields
@@ -33,7 +33,7 @@ class Batch(NamedTuple):
     """For each row, its patent's position among all the different patents of the table. Tasks may omit it."""
 
 
-Task = Callable[[], Batch]
+Task = Callable[[], RowBatch]
 """Gives a batch. Like a piece, it can be sent to another process."""
 
 
@@ -62,9 +62,9 @@ class Export:
         apart = scattered(self.table, fields) if self._may_merge else None
         if apart is None:
             return (partial(_row_by_row, fields, piece) for piece in self.table.pieces())
-        return (partial(Batch, *batch) for batch in self._merged(fields, apart))
+        return (partial(RowBatch, *batch) for batch in self._merged(fields, apart))
 
-    def batches(self, *, details: bool = True) -> Iterator[Batch]:
+    def batches(self, *, details: bool = True) -> Iterator[RowBatch]:
         done = 0
         for task in self.tasks(details=details):
             batch = task()
@@ -82,7 +82,7 @@ class Export:
         coded = {(patent.id, patent.cpc, patent.ipc) for patent in self.fields.patents(sample) if patent.id}
         return len(coded) > len({id_ for id_, *_ in coded})
 
-    def _merged(self, fields: Fields, apart: dict[str | None, Patent]) -> Iterator[Batch]:
+    def _merged(self, fields: Fields, apart: dict[str | None, Patent]) -> Iterator[RowBatch]:
         first_seen: dict[str | None, int] = {}
         done, by_claim = 0, self.fields.by_claim
         for piece in self.table.pieces():
@@ -101,9 +101,9 @@ class Export:
                 ordinals += [ordinal] * length
                 kept = whole or patent
                 patents.append(kept._replace(claims=claims.in_order(kept.claims)) if by_claim else kept)
-            yield Batch(fields, rows, patents, owners, new, ordinals)
+            yield RowBatch(fields, rows, patents, owners, new, ordinals)
 
 
-def _row_by_row(fields: Fields, piece: Piece) -> Batch:
+def _row_by_row(fields: Fields, piece: Piece) -> RowBatch:
     rows = piece()
-    return Batch(fields, rows, fields.patents(rows), range(len(rows)), range(len(rows)))
+    return RowBatch(fields, rows, fields.patents(rows), range(len(rows)), range(len(rows)))

@@ -17,7 +17,7 @@ _FIELDS = TEXT_FIELDS + CODE_FIELDS
 
 
 @dataclass
-class _Entry:
+class _Linked:
     """What the other files hold of one patent."""
 
     id: str
@@ -40,7 +40,7 @@ def linked(exports: Sequence[Export], choices: Choices, tell: Callable[[str], ob
     first, *others = sorted(kinds, key=lambda fields: (_FIELDS.index(fields[0]), -len(fields)))
     bases, held = kinds[first], set(first)
     added: list[Export] = []
-    entries: list[_Entry] = []
+    entries: list[_Linked] = []
     for fields in others:
         # Two sets of labels are left to lie one over the other.
         labelled = [any("labels" in e.layout for e in some) for some in (bases + added, kinds[fields])]
@@ -67,16 +67,16 @@ def _filled_fields(export: Export) -> tuple[str, ...]:
     return tuple(name for name in _FIELDS if any(getattr(patent, name) for patent in patents))
 
 
-def _entries(export: Export) -> list[_Entry]:
+def _entries(export: Export) -> list[_Linked]:
     """Each patent's fields, and from its rows the columns that are no field, such as labels and dates."""
     used = {p for name, found in export.layout.items() if name not in ("labels", *DETAIL_FIELDS) for p in found}
     other = [(p, name) for p, name in enumerate(export.table.header) if p not in used and name not in _FIELDS]
     fields = [name for name in (*_FIELDS, "family") if name in export.layout]
     numbers = RowNumbers(export)
-    entries: list[_Entry] = []
+    entries: list[_Linked] = []
     for batch in export.batches(details=False):
         for patent in map(batch.patents.__getitem__, batch.new):
-            entries.append(_Entry(patent.id or "", [], {name: _cell(getattr(patent, name)) for name in fields}))
+            entries.append(_Linked(patent.id or "", [], {name: _cell(getattr(patent, name)) for name in fields}))
         for row, owner in zip(batch.rows, batch.ordinals, strict=True):
             entry = entries[owner]
             entry.numbers = entry.numbers or numbers.own(row)
@@ -98,7 +98,7 @@ def _add(values: dict[str, Any], more: Iterable[tuple[str, Any]]) -> None:
             values[name] = f"{old}; {new}"
 
 
-def _absorb(entries: list[_Entry], new: list[_Entry]) -> None:
+def _absorb(entries: list[_Linked], new: list[_Linked]) -> None:
     """Add entries, as part of any that has the same id."""
     by_id = {entry.id: entry for entry in entries if entry.id}
     for entry in new:
@@ -108,13 +108,13 @@ def _absorb(entries: list[_Entry], new: list[_Entry]) -> None:
             entries.append(entry)
 
 
-def _matched(bases: Sequence[Export], entries: Sequence[_Entry]) -> set[int]:
+def _matched(bases: Sequence[Export], entries: Sequence[_Linked]) -> set[int]:
     index = NumberIndex([entry.numbers for entry in entries])
     rows = (numbers for base in bases for numbers in map(RowNumbers(base).own, base.table.rows()))
     return {found for numbers in rows for found in index.find(numbers)}
 
 
-def _widened(base: Export, entries: Sequence[_Entry], rest: Sequence[_Entry], choices: Choices) -> Export:
+def _widened(base: Export, entries: Sequence[_Linked], rest: Sequence[_Linked], choices: Choices) -> Export:
     index = NumberIndex([entry.numbers for entry in entries])
     columns = list(dict.fromkeys(name for entry in entries for name in entry.values))
     width, numbers = len(base.table.header), RowNumbers(base)

@@ -10,7 +10,7 @@ from patentcat.files.tables.source import Source
 from patentcat.files.tables.table import Piece, Table, pieces_of
 
 
-class Dialect(NamedTuple):
+class TagSet(NamedTuple):
     start: re.Pattern[str]
     """Finds a record's first line among the first lines of a file."""
     line: re.Pattern[str]
@@ -29,7 +29,7 @@ def _named(pairs: str) -> dict[str, str]:
 
 _DATE = re.compile(r"(\d\d [A-Z][a-z]{2} \d{4})")
 _DIALECTS = (
-    Dialect(
+    TagSet(
         re.compile(r"^TY {1,2}[-\u2013] \w+\s*$", re.MULTILINE),
         re.compile(r"([A-Z][A-Z0-9]) {1,2}[-\u2013](?: |$)(.*)"),
         "ER",
@@ -40,7 +40,7 @@ _DIALECTS = (
             | TY type | CY place"""
         ),
     ),
-    Dialect(
+    TagSet(
         re.compile(r"^PT [A-Z]\s*\n[A-Z][A-Z0-9] ", re.MULTILINE),
         re.compile(r"([A-Z][A-Z0-9])(?: |$)(.*)"),
         "ER",
@@ -57,7 +57,7 @@ _DIALECTS = (
             ("publication date", "publication details", _DATE),
         ),
     ),
-    Dialect(
+    TagSet(
         re.compile(r"^[A-Za-z]+-[\u4e00-\u9fff]+[:\uff1a].*\n[A-Za-z]+-[\u4e00-\u9fff]+[:\uff1a]", re.MULTILINE),
         re.compile(r"([A-Za-z]+)-[\u4e00-\u9fff()/]+[:\uff1a](.*)"),
         None,
@@ -70,13 +70,13 @@ _DIALECTS = (
 _ABOUT_THE_FILE = ("FN", "VR", "EF")
 
 
-def dialect_of(head: str) -> Dialect | None:
+def dialect_of(head: str) -> TagSet | None:
     """The kind of tagged text that starts so, if it is one."""
     start = "\n".join(line for line in head[:5000].replace("\xa0", " ").splitlines() if line.strip()).split("\n")[:8]
     return next((dialect for dialect in _DIALECTS if dialect.start.search("\n".join(start))), None)
 
 
-def table(source: Source, lines: Callable[[], Iterator[str]], dialect: Dialect) -> Table:
+def table(source: Source, lines: Callable[[], Iterator[str]], dialect: TagSet) -> Table:
     # Any record may bring a new tag, so the header takes a pass of its own.
     seen: dict[str, str] = {}
     for record in _records(source.name, lines(), dialect):
@@ -92,7 +92,7 @@ def table(source: Source, lines: Callable[[], Iterator[str]], dialect: Dialect) 
     return Table(source.name, header, pieces, source.progress)
 
 
-def _records(name: str, lines: Iterator[str], dialect: Dialect) -> Iterator[dict[str, str]]:
+def _records(name: str, lines: Iterator[str], dialect: TagSet) -> Iterator[dict[str, str]]:
     record: dict[str, list[str]] = {}
     value: list[str] = []
     size = 0
@@ -115,7 +115,7 @@ def _records(name: str, lines: Iterator[str], dialect: Dialect) -> Iterator[dict
         yield _finished(record, dialect)
 
 
-def _finished(record: dict[str, list[str]], dialect: Dialect) -> dict[str, str]:
+def _finished(record: dict[str, list[str]], dialect: TagSet) -> dict[str, str]:
     cells = {
         column: (" " if column in ("title", "abstract") else "\n").join(filter(None, map(str.strip, lines)))
         for column, lines in record.items()

@@ -18,7 +18,7 @@ from patentcat.files.tables.source import Source
 from patentcat.files.tables.table import HEADER_ROWS, PIECE_SIZE, Piece, Row, Table, find_header
 
 
-class _Store(tempfile.SpooledTemporaryFile[bytes]):
+class _Spool(tempfile.SpooledTemporaryFile[bytes]):
     """Large workbooks wait on disk, so that memory does not grow with their number."""
 
     def __del__(self) -> None:
@@ -26,7 +26,7 @@ class _Store(tempfile.SpooledTemporaryFile[bytes]):
 
 
 def tables(source: Source, wanted: Collection[str]) -> list[Table]:
-    store = _Store(PIECE_SIZE // 4)
+    store = _Spool(PIECE_SIZE // 4)
     places: dict[str, list[int]] = {}
     for sheet, piece in _unpacked(source):
         places.setdefault(sheet, []).append(store.tell())

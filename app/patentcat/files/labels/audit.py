@@ -60,7 +60,7 @@ def _are_near(first: Sequence[str], second: Sequence[str]) -> bool:
 
     if OSA.distance("".join(first), "".join(second), score_cutoff=2) > 2:
         return False
-    one, other = ("".join(w for w in own if w not in rest) for own, rest in ((first, second), (second, first)))
+    one, other = ("".join(w for w in mine if w not in rest) for mine, rest in ((first, second), (second, first)))
     numbered = any(map(str.isdigit, one + other))
     return OSA.distance(one, other) <= (0 if numbered else (0, 1, 1, 2)[min(len(one), len(other), 12) // 4])
 

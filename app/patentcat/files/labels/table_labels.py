@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from patentcat.files.columns.earlier_results import runs
-from patentcat.files.columns.export import Batch, Export
+from patentcat.files.columns.export import Export, RowBatch
 from patentcat.files.columns.layout import Choices
 from patentcat.files.columns.numbers import RowNumbers
 from patentcat.files.labels.corrections import Decision, decisions_in
@@ -79,7 +79,7 @@ class _Gathered:
         self._pick_columns = [position for position, name in enumerate(header) if names.key(name[:100]) == COLUMN]
         self._pick_columns += [run.columns["note"] for run in runs(header) if "note" in run.columns]
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: RowBatch) -> None:
         self.entries += [Entry(batch.patents[position], []) for position in batch.new]
         self.owners += batch.ordinals
         for row, owner in zip(batch.rows, batch.ordinals, strict=True):

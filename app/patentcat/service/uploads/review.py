@@ -10,7 +10,7 @@ import msgspec
 
 from patentcat.errors import InputError
 from patentcat.files import Reader
-from patentcat.files.columns.export import Batch
+from patentcat.files.columns.export import RowBatch
 from patentcat.files.input_columns import InputColumns
 from patentcat.files.labels.corrections import Decision
 from patentcat.files.labels.label_names import NO_CATEGORY, label_key
@@ -25,7 +25,7 @@ from patentcat.publications import Number
 Labels = list[str] | None
 
 
-class Review:
+class ReviewedUpload:
     """`count` is given each batch of predictions of the listing."""
 
     def __init__(
@@ -102,7 +102,7 @@ class Review:
         if not written:
             raise InputError("No patent is checked yet. Correct or confirm some, or ask for all the rows.")
 
-    def _batches(self) -> Iterator[tuple[Batch, int]]:
+    def _batches(self) -> Iterator[tuple[RowBatch, int]]:
         """Each batch, with the number of patents in the tables before its own."""
         done = 0
         for export in self._reader.exports:

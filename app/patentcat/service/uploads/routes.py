@@ -13,7 +13,7 @@ from patentcat.service.uploads.forms import WORKBOOK, gives_file, receive_file, 
 from patentcat.service.uploads.shapes import ModelName, Uploaded, UploadForm, WorkbookForm
 
 if TYPE_CHECKING:
-    from patentcat.service.uploads.review import Review
+    from patentcat.service.uploads.review import ReviewedUpload
 
 router = APIRouter()
 F = TypeVar("F", bound=UploadForm)
@@ -45,16 +45,18 @@ async def workbook(request: Request, model: ModelName = "") -> Response:
     return Response(answer, media_type=WORKBOOK, headers=headers)
 
 
-async def _answer(request: Request, reference: str, shape: type[F], work: Callable[["Review", F], bytes]) -> bytes:
+async def _answer(
+    request: Request, reference: str, shape: type[F], work: Callable[["ReviewedUpload", F], bytes]
+) -> bytes:
     context = context_of(request)
     settings, model = context.service.settings, (await context.load(reference)).model
 
     def job(path: Path, form: F) -> bytes:
         from patentcat.files.tables.limits import Limits
-        from patentcat.service.uploads.review import Review
+        from patentcat.service.uploads.review import ReviewedUpload
 
         limits = Limits(settings.max_upload_bytes, settings.max_upload_rows)
-        return work(Review(path, form.columns(), limits, model, context.report), form)
+        return work(ReviewedUpload(path, form.columns(), limits, model, context.report), form)
 
     return await receive_file(request, shape, job, _FormField)
 

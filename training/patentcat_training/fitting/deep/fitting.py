@@ -15,7 +15,7 @@ from patentcat.errors import InputError
 from patentcat.kernels.arrays import Floats, Ints
 from patentcat.model.views.sequences import Tokens, WordSequence
 from patentcat.system.cores import cores
-from patentcat_training.fitting.deep.network import Network
+from patentcat_training.fitting.deep.network import TorchNetwork
 from patentcat_training.fitting.deep.words import WordNetwork
 from patentcat_training.fitting.views.word_vectors import read_vectors
 
@@ -27,7 +27,7 @@ _GLOBAL_GENERATOR = threading.Lock()
 
 def fit_networks(
     spec: "NeuralSpec", tokens: Tokens, targets: Floats, subsets: Sequence[Ints], categories: Categories, seed: int
-) -> Iterator[Network]:
+) -> Iterator[TorchNetwork]:
     """A trained network for each subset of the rows, one at a time, since a transformer is large."""
     view, classes = tokens.view, targets.shape[1]
     texts = np.split(tokens.columns.astype(np.int64), tokens.starts[1:-1])
@@ -36,7 +36,7 @@ def fit_networks(
         for rows in subsets:
             seen = np.unique(np.concatenate([np.zeros(1, np.int64), *(texts[row] for row in rows)]))
             with _seeded(seed):
-                network: Network = WordNetwork(spec, tokens.width, seen, pretrained, classes)
+                network: TorchNetwork = WordNetwork(spec, tokens.width, seen, pretrained, classes)
             with _threads(1):  # Too small to share out. Folds run side by side instead.
                 _train(network, spec, texts, targets, rows, categories, seed)
             yield network
@@ -53,7 +53,7 @@ def fit_networks(
 
 
 def _train(
-    network: Network,
+    network: TorchNetwork,
     spec: "NeuralSpec",
     texts: Sequence[Ints],
     targets: Floats,

@@ -10,7 +10,7 @@ IR_VERSION = 10
 """Fixed, since a newer `onnx` would otherwise write graphs that an older runtime refuses."""
 
 
-class Network(nn.Module):  # type: ignore[misc]
+class TorchNetwork(nn.Module):  # type: ignore[misc]
     epochs: ClassVar[int]
     learning_rate: ClassVar[float]
     """The defaults, where a recipe gives none."""

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from patentcat.errors import InputError, require
-from patentcat_training.fitting.deep.network import IR_VERSION, OPSET, Network
+from patentcat_training.fitting.deep.network import IR_VERSION, OPSET, TorchNetwork
 from patentcat_training.fitting.pretrained import load
 
 _OUTPUT_RATE = 50
@@ -18,7 +18,7 @@ _outlines: dict[tuple[str, int, int], bytes] = {}
 """Graphs without their weights. Exporting takes seconds, and every fold's graph is the same."""
 
 
-class FineTuned(Network):
+class FineTuned(TorchNetwork):
     epochs, learning_rate = 4, 1e-4
 
     def __init__(self, source: str, classes: int, longest: int) -> None:

@@ -11,7 +11,7 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from patentcat.kernels.arrays import Array, Bools, Floats, Ints
-from patentcat_training.fitting.deep.network import IR_VERSION, OPSET, Network
+from patentcat_training.fitting.deep.network import IR_VERSION, OPSET, TorchNetwork
 
 if TYPE_CHECKING:
     from patentcat_training.fitting.heads.neural import NeuralSpec
@@ -22,7 +22,7 @@ _SPREAD = 0.1
 """Of the numbers in a word's vector at the start."""
 
 
-class WordNetwork(Network):
+class WordNetwork(TorchNetwork):
     epochs, learning_rate = 15, 0.01
 
     def __init__(

@@ -72,8 +72,12 @@ def unclear(data: Dataset) -> list[str]:
         return []
     meanings, sizes, names = Meaning.of_classes(data.categories, data.described), data.class_sizes(), []
     for name, (line,) in zip(data.classes, meanings, strict=True):
-        own = line[0]
-        said = own.keywords or own.codes or built_in_table().of_texts([_subject(own), own.description]).any()
+        category = line[0]
+        said = (
+            category.keywords
+            or category.codes
+            or built_in_table().of_texts([_subject(category), category.description]).any()
+        )
         names += [repr(name)] * (not said and not sizes[name] and name != data.categories.rest)
     advice = "Give each an English description, keywords or codes, or label a few of its patents."
     return [f"The name alone says little of: {', '.join(names[:20])}. {advice}"] if names else []

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from patentcat.errors import InputError, column_option
-from patentcat.files.columns.export import Batch
+from patentcat.files.columns.export import RowBatch
 from patentcat.files.input_columns import InputColumns
 from patentcat.files.reader import Reader
 from patentcat.files.replacing import check_replaceable, starts_with
@@ -21,7 +21,7 @@ _COLUMNS = ("draft abstract", "draft note")
 
 
 @dataclass
-class Outcome:
+class DraftTotals:
     """What a run came to. A patent counts once, however many rows it has."""
 
     sources: Counter[str | None] = field(default_factory=Counter)
@@ -45,13 +45,13 @@ def draft_files(
     *,
     most_scored: int,
     each: Callable[[Patent, Draft, int, float], None] = lambda patent, draft, done, share: None,
-) -> Outcome:
+) -> DraftTotals:
     """`each` is given every patent and its draft, how many are then done, and what share of the input that is."""
-    outcome = Outcome()
+    outcome = DraftTotals()
     if output:
         check_replaceable(output, _holds_drafts)
 
-    def drafted() -> Iterator[tuple[Batch, list[Draft]]]:
+    def drafted() -> Iterator[tuple[RowBatch, list[Draft]]]:
         before = 0.0
         for batch, share in reader.batches():
             drafts, new = [], set(batch.new)
@@ -75,9 +75,9 @@ def draft_files(
             for batch, drafts in drafted():
                 write_lines(stream, (_record(batch.patents[position], drafts[position]) for position in batch.new))
         else:
-            own = InputColumns(reader.exports, with_results=True)
-            blocks = (_block(own, batch, drafts) for batch, drafts in drafted())
-            outcome.notes += write_table(output, stream, _header(own.columns), blocks)
+            inputs = InputColumns(reader.exports, with_results=True)
+            blocks = (_block(inputs, batch, drafts) for batch, drafts in drafted())
+            outcome.notes += write_table(output, stream, _header(inputs.columns), blocks)
     return outcome
 
 
@@ -93,13 +93,13 @@ def _record(patent: Patent, draft: Draft) -> dict[str, Any]:
     return {"id": patent.id, "draft": draft.text, "source": draft.source}
 
 
-def _header(own: list[Column]) -> list[Column]:
+def _header(inputs: list[Column]) -> list[Column]:
     """Beside an earlier run's columns, ours are numbered."""
-    taken = {column.name.casefold() for column in own}
+    taken = {column.name.casefold() for column in inputs}
     names = ([name if run == 1 else f"{name} ({run})" for name in _COLUMNS] for run in count(1))
-    return own + [Column(name) for name in next(pair for pair in names if taken.isdisjoint(pair))]
+    return inputs + [Column(name) for name in next(pair for pair in names if taken.isdisjoint(pair))]
 
 
-def _block(own: InputColumns, batch: Batch, drafts: list[Draft]) -> Block:
+def _block(inputs: InputColumns, batch: RowBatch, drafts: list[Draft]) -> Block:
     by_row = [drafts[owner] for owner in batch.owners]
-    return [*own.block(batch.fields, batch.rows), [draft.text for draft in by_row], [draft.note for draft in by_row]]
+    return [*inputs.block(batch.fields, batch.rows), [draft.text for draft in by_row], [draft.note for draft in by_row]]
