@@ -104,15 +104,8 @@ class Store:
         (self.root / name / _PIN).unlink(missing_ok=True)
 
     def default_model(self) -> str:
-        """The one that the settings name; else the stored default; else the user's only model; else the starter."""
-        if chosen := self._default or self.stored_default():
-            return chosen
-        trained = self._trained()
-        if len(trained) > 1:
-            raise InputError(
-                f"Name a model, or run: patentcat models default NAME. The models are: {', '.join(self.names())}."
-            )
-        return trained[0] if trained else STARTER
+        """The one that the settings name; else the stored default; else the user's first model; else the starter."""
+        return self._default or self.stored_default() or self._first() or STARTER
 
     def stored_default(self) -> str | None:
         return _read_line(self.root / _DEFAULT) or None
@@ -141,7 +134,7 @@ class Store:
         """
         check_name(model.name)
         with self._writing():
-            draft, first = self._draft(model.name), self._trained() or {model.name} - {STARTER}
+            draft, first = self._draft(model.name), self._first() or model.name
             claim = self._claim_version(model.name)
             model = model.model_copy(update={"version": int(claim.name)})
             try:
@@ -149,8 +142,8 @@ class Store:
                 write_bundle(model, draft)
                 if write_extras:
                     write_extras(model, draft)
-                if len(first) == 1 and not self.stored_default():
-                    self._write_line(self.root / _DEFAULT, *first)
+                if first != STARTER and not self.stored_default():
+                    self._write_line(self.root / _DEFAULT, first)
                 draft.rename(self.root / model.name / claim.name)
             except Exception:
                 claim.unlink()
@@ -169,8 +162,16 @@ class Store:
                 claim.touch(exist_ok=False)
                 return claim
 
-    def _trained(self) -> list[str]:
-        return [name for name in self.names() if name != STARTER]
+    def _first(self) -> str | None:
+        """The user's model with the oldest version. One that may not be read could be that, and so counts as it."""
+
+        def made(name: str) -> float:
+            try:
+                return min(self.folder(name, version).stat().st_mtime for version in self.versions(name))
+            except (BundleError, OSError, ValueError):
+                return 0
+
+        return min((name for name in self.names() if name != STARTER), key=made, default=None)
 
     def _write_line(self, path: Path, line: object) -> None:
         with self._writing():

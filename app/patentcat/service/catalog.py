@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from patentcat.bundles.store import STARTER, Store
-from patentcat.errors import BundleError, InputError, PatentcatError, UnknownModelError
+from patentcat.errors import BundleError, PatentcatError, UnknownModelError
 from patentcat.model.model import Model
 from patentcat.service.loading import Loaded, Stamp, load, stamp_of
 from patentcat.service.logs import describe, log
@@ -32,7 +32,7 @@ class Catalog:
         self.store, self._most, self._shared = store, most, shared
         self.ready = False
         self.default = ""
-        """The reference for requests that give none. Empty at first, and where there is none."""
+        """The reference for requests that give none. Empty at first."""
         self._serving: dict[str, Loaded] = {}
         self._faults: dict[tuple[str, int], _Fault] = {}
         self._unusable: set[str] = set()
@@ -110,20 +110,14 @@ class Catalog:
 
     def _choose_default(self) -> None:
         """A user's model gives way only to a default that was chosen: clients must never get classes by accident."""
-        settled = self.default not in ("", STARTER)
-        try:
-            wanted = self.store.default_model()
-        except InputError as error:
-            self.default = self.default if settled else ""
-            self._say("", f"The default is {self.default} until a restart. {error}" if settled else str(error))
-        else:
-            free = not settled or self.store.stored_default()
-            if not self.default or (free and wanted != self.default and self._follow(wanted)):
-                self.default = wanted
+        wanted = self.store.default_model()
+        free = self.default in ("", STARTER) or self.store.stored_default()
+        if not self.default or (free and wanted != self.default and self._follow(wanted)):
+            self.default = wanted
 
     def _update_ready(self) -> None:
         was_ready = self.ready
-        self.ready = self.default not in self._unusable if self.default else bool(self._serving)
+        self.ready = self.default not in self._unusable
         if self.ready and not was_ready:
             log("info", "ready", message="Ready.")
 

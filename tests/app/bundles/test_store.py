@@ -173,6 +173,18 @@ def test_the_first_model_stays_the_default_until_another_is_chosen(store, model,
         store.resolve(None)
 
 
+def test_with_no_stored_default_it_is_the_model_that_was_there_first(store, model, connect):
+    for name in "aero", "power":
+        store.publish(model.model_copy(update={"name": name}))
+    (store.root / ".default").unlink()
+    os.utime(store.folder("energy", 1), (1e9, 1e9))
+    assert connect(models=store.root).post("/classify", json={"title": "Rotor"}).status_code == 200
+    assert store.default_model() == "energy"
+    store.publish(model)
+    shutil.rmtree(store.folder("energy", 1))
+    assert store.default_model() == "energy"
+
+
 def test_a_named_folder_must_exist(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert patentcat.load().name == STARTER
