@@ -3,7 +3,6 @@
 import lzma
 import re
 import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -14,6 +13,8 @@ from patentcat.bundles.format import MANIFEST, read_bundle, write_bundle
 from patentcat.bundles.store import Store
 from patentcat.component import Component
 from patentcat.errors import BundleError, InputError, LimitError
+from patentcat.files.replacing import check_replaceable
+from patentcat.files.writers import whole_file
 from patentcat.model.model import Model
 from patentcat.model.views.distances import Prototype
 from patentcat.system.scratch import scratch_folder
@@ -27,20 +28,18 @@ _ARRAY = re.compile(r"[0-9a-f]{16}\.npy")
 
 def export_model(store: Store, name: str, version: int, path: Path, *, with_patents: bool = False) -> None:
     """Only `with_patents` does the file say which patents the model was trained on."""
+    check_replaceable(path, _is_export)
     model = store.load(name, version)
     if not with_patents:
         # Fingerprints go too: there are few enough publication numbers to try them all.
         model = _without_ids(model).model_copy(update={"seen": model.seen[:0], "labelled": None})
-    with tempfile.TemporaryDirectory(prefix=".export-", dir=path.parent) as scratch:
-        folder = Path(scratch)
+    with scratch_folder() as folder, whole_file(path) as stream:
         write_bundle(model, folder)
         if with_patents:
             _copy_documents(store.folder(name, version), folder)
-        files = sorted(folder.iterdir())
-        with zipfile.ZipFile(folder / "draft", "w", zipfile.ZIP_DEFLATED) as archive:
-            for file in files:
+        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+            for file in sorted(folder.iterdir()):
                 archive.write(file, file.name)
-        (folder / "draft").replace(path)
 
 
 def import_model(
@@ -60,6 +59,15 @@ def import_model(
             _copy_documents(unpacked, folder)
 
         return store.publish(model.model_copy(update={"name": name or model.name}), add_documents)
+
+
+def _is_export(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+    except zipfile.BadZipFile:
+        return False
+    return MANIFEST in names and all(name in (MANIFEST, *_DOCUMENTS) or _ARRAY.fullmatch(name) for name in names)
 
 
 def _unpack(path: Path, folder: Path) -> None:

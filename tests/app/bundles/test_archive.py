@@ -43,6 +43,24 @@ def test_an_export_answers_alike_and_names_no_training_patent(export, model, inv
     assert imported(path).versions("energy") == [1, 2]
 
 
+@pytest.mark.parametrize("is_zip", [True, False])
+def test_an_export_replaces_only_an_export(export, is_zip):
+    path = export()
+    assert export() == path
+    with zipfile.ZipFile(path, "a") as file:
+        file.writestr("notes.txt", "mine")
+    path.write_bytes(mine := path.read_bytes() if is_zip else b"mine")
+    assert main(["models", "export", "energy", "-o", str(path), "--models", str(path.parent / "mine")]) == 1
+    assert path.read_bytes() == mine
+
+
+def test_an_export_under_way_has_nothing_beside_its_output(export, tmp_path, monkeypatch):
+    before, seen, write = set(tmp_path.iterdir()), [], archive.write_bundle
+    monkeypatch.setattr(archive, "write_bundle", lambda *given: (write(*given), seen.append(set(tmp_path.iterdir()))))
+    export()
+    assert seen == [before]
+
+
 def test_the_training_patents_go_along_when_asked_for(export, invent):
     store, first = imported(export("--with-patents"), "--name", "power"), invent(1)[0]
     assert store.load("power", 1).has_seen(first)
