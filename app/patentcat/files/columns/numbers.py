@@ -8,11 +8,14 @@ from patentcat.files.tables.table import Row
 from patentcat.publications import Number, is_identifier
 
 _APPLICATION = re.compile(
-    r"(?:\w*?)(?:application|appln|appl)(?:number|no|nr)(?:text|s)?|anmeldenummer|申请号|出願番号|출원번호"
+    r"(?:\w*?)(?:application|appln|appl)(?:number|no|nr|referencedocnumber)(?:text|s)?"
+    r"|anmeldenummer|申请号|出願番号|출원번호"
 )
 _MEMBERS = re.compile(r"\w*family(?:patent)?members?(?:numbers?)?|related|familienmitglieder|\w*同族(?:专利)?")
 _WIDER_FAMILY = re.compile(r"extended|inpadoc|扩展", re.IGNORECASE)
 _APPLICATION_NUMBER = re.compile(r"([A-Z]{2}(?![A-Z]))?\W*(\S*\d.*?)(?:\W*[A-Z]\d?)?(?:\s+(?:19|20)\d{6})?")
+_PUBLICATION_TAG = re.compile(r"^\([A-Z]{2}[^()]*\)\s+")
+"""Orbit first names the publication that a cell is taken from."""
 _APPLICATION_MARK = "APPLICATION "
 
 
@@ -39,11 +42,21 @@ class RowNumbers:
         listed = [written for p in self._members for cell in _members(row[p]) for written in _parts(cell)]
         keys = [number.key for number in (*own, *map(Number.of, listed)) if number.country]
         keys += [written for written in listed if written.startswith(_APPLICATION_MARK)]
-        for written in (cells.identifier(row[position]).upper() for position in self._applications):
-            match = _APPLICATION_NUMBER.fullmatch(written[:60])
-            if match and is_identifier(written) and len(digits := re.sub(r"\D", "", match[2]).lstrip("0")) >= 5:
-                keys.append(f"{_APPLICATION_MARK}{match[1] or (own[0].country if own else '')}{digits}")
+        for position in self._applications:
+            keys += _application_keys(row[position], own[0].country if own else "")
         return keys
+
+
+def _application_keys(value: object, country: str) -> list[str]:
+    """The key of the cell's first application, if it has one."""
+    written = cells.identifier(_PUBLICATION_TAG.sub("", "\n".join(cells.strings(value)))).upper()
+    match = _APPLICATION_NUMBER.fullmatch(written[:60])
+    if not (match and is_identifier(written)):
+        return []
+    country, digits = match[1] or country, re.sub(r"\D", "", match[2])
+    if country == "US" and len(digits) == 12:  # DOCDB, and so Lens, puts the year before the series and serial.
+        digits = digits[4:]
+    return [f"{_APPLICATION_MARK}{country}{serial}"] if len(serial := digits.lstrip("0")) >= 5 else []
 
 
 def _members(value: object) -> list[str]:
