@@ -1,1 +1,1 @@
-"""The `patentcat` command, one module a subcommand."""
+"""The `patentcat` command: `main` runs one of `commands`, and the other modules are what those share."""

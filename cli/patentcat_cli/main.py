@@ -7,8 +7,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from patentcat.errors import Option, PatentcatError
+from patentcat.errors import PatentcatError
 from patentcat.system.memory import reuse_memory
+from patentcat_cli.options import flag
 
 COMMANDS = {
     "serve": "Serve the models over HTTP.",
@@ -41,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, purpose in COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=purpose)
         if words[:1] == [name]:
-            module = import_module(f"patentcat_cli.{name}")
+            module = import_module(f"patentcat_cli.commands.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(words or ["--help"])
@@ -64,15 +65,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _message(error: PatentcatError | OSError) -> str:
     if isinstance(error, PatentcatError):
-        return error.worded(_flag)
+        return error.worded(flag)
     message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     return f"{message}. {_NO_SPACE}" if error.errno == errno.ENOSPC else message
-
-
-def _flag(option: Option) -> str:
-    if option.key:
-        return f"--column {option.key}={option.value}"
-    return f"--{option.name.replace('_', '-')} {option.value}".rstrip()
 
 
 def command() -> int:

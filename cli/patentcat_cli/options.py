@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from patentcat.errors import Option
+
 if TYPE_CHECKING:
     from patentcat.bundles.store import Store
     from patentcat.model.model import Model
@@ -40,6 +42,20 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
 
 def add_scheduler_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="do the work on the Dask cluster at this address")
+
+
+def add_report_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--details", action="store_true", help="also print each learner's score, and the calibration")
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--report", type=Path, metavar="FILE.html", help="default: in the folder of models")
+    group.add_argument("--no-report", action="store_true", help="write no HTML report")
+
+
+def flag(option: Option) -> str:
+    """An option that a message names, as it is typed."""
+    if option.key:
+        return f"--column {option.key}={option.value}"
+    return f"--{option.name.replace('_', '-')} {option.value}".rstrip()
 
 
 def whole_number(text: str) -> int:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from patentcat.hierarchy import ancestors
 from patentcat_projects.landscape import wording
 from patentcat_projects.landscape.shapes import Landscape
-from patentcat_training.report.charts import COLOURS, as_svg, new_chart, plain
+from patentcat_training.report.layout.charts import COLOURS, as_svg, new_chart, plain
 
 
 def filter_of(**filters: str | int | None) -> str:

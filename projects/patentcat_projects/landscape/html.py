@@ -10,9 +10,9 @@ from patentcat.files.replacing import starts_with
 from patentcat.hierarchy import levels
 from patentcat_projects.landscape import charts, wording
 from patentcat_projects.landscape.shapes import Landscape
-from patentcat_training import report
+from patentcat_training.report import layout
 
-_FOLDERS = Path(__file__).parent, Path(report.__file__).parent
+_FOLDERS = Path(__file__).parent, Path(layout.__file__).parent
 
 
 def document(landscape: Landscape) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from patentcat.files.writers.workbook import write_text
 from patentcat_projects.landscape import wording
 from patentcat_projects.landscape.shapes import Count, Landscape
-from patentcat_training.report.charts import COLOURS
+from patentcat_training.report.layout.charts import COLOURS
 
 _NAME = "Summary"
 _ROW_HEIGHT, _CHART_WIDTH, _LEAST_CHART_ROWS, _MOST_BARS = 20, 900, 10, 25

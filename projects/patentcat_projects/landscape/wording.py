@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from patentcat.hierarchy import ancestors
 from patentcat_projects.landscape.shapes import CategoryCount, Count, Landscape, YearCount
-from patentcat_training.report.charts import COLOURS
+from patentcat_training.report.layout.charts import COLOURS
 
 GREY, FURTHER = "#c3cad4", "#6b5d4f"
 _MOST_YEARS, _MOST_COLUMNS = 25, 12

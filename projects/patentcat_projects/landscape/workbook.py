@@ -18,7 +18,7 @@ from patentcat_projects.landscape.applicants import AUTOMATIC, COUNTED_AS, SPELL
 from patentcat_projects.landscape.build import Analysis, count_publications
 from patentcat_projects.landscape.shapes import Landscape, NamedCount
 from patentcat_projects.landscape.summary_sheet import write_summary
-from patentcat_training.report.charts import plain
+from patentcat_training.report.layout.charts import plain
 
 _SUBJECT = "patentcat landscape"
 _LONGEST_TEXT, _MOST_LINKS, _MOST_COLUMNS = 16_000, 65_000, 1000

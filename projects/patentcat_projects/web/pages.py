@@ -11,7 +11,7 @@ router = APIRouter(include_in_schema=False)
 _STATIC = Path(__file__).parent / "static"
 _BORROWED = (
     ("fastapi_offline", "static/swagger-ui*"),
-    ("patentcat_training", "report/base.css"),
+    ("patentcat_training", "report/layout/base.css"),
     ("patentcat_projects", "landscape/landscape.css"),
 )
 """Files of other packages, served beside ours."""

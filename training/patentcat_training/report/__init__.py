@@ -1,1 +1,1 @@
-"""Self-contained HTML reports: `page` lays out tables and plots, and `document` fills one for a model."""
+"""What is said of a trained model: `assessment` gives its scores, `document` its report and `card` its card."""

@@ -8,8 +8,8 @@ import numpy as np
 from patentcat.files.labels.label_names import NO_CATEGORY
 from patentcat.kernels.arrays import Floats, Ints
 from patentcat_training.evaluation.intervals import bounds
+from patentcat_training.report.layout.page import ReportTable
 from patentcat_training.report.outcomes import Outcomes
-from patentcat_training.report.page import ReportTable
 
 MARKS = (0.9, 0.95)
 _MOST_NAMED, _MOST_MISSED, _MOST_ROWS = 8, 3, 25

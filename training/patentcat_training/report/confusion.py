@@ -3,8 +3,8 @@
 import numpy as np
 
 from patentcat.kernels.arrays import Ints
+from patentcat_training.report.layout.page import Cell, Heat, ReportTable
 from patentcat_training.report.outcomes import Outcomes
-from patentcat_training.report.page import Cell, Heat, ReportTable
 
 _MOST_IN_MATRIX, _MOST_PAIRS = 20, 15
 _MOST_LETTERS = 80

@@ -16,9 +16,9 @@ from patentcat_training.fitting.term_table import TermTable
 from patentcat_training.report import sections
 from patentcat_training.report.acceptance import MARKS, accept_unread, labels_to_trust
 from patentcat_training.report.confusion import confusion
+from patentcat_training.report.layout.page import Figure, ReportTable, is_report, write_page
+from patentcat_training.report.layout.plot import Plot
 from patentcat_training.report.outcomes import Outcomes
-from patentcat_training.report.page import Figure, ReportTable, is_report, write_page
-from patentcat_training.report.plot import Plot
 from patentcat_training.report.telling import telling_terms
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from patentcat.files.replacing import check_replaceable
 from patentcat.files.writers import check_output
-from patentcat_training.report.page import is_report
+from patentcat_training.report.layout.page import is_report
 
 
 def check_report(path: Path) -> Path:

@@ -9,10 +9,10 @@ from patentcat_training.evaluation.estimates import Estimates
 from patentcat_training.evaluation.intervals import Interval, is_telling, share
 from patentcat_training.evaluation.scores import class_size, weakest
 from patentcat_training.report.curve import MOST_CLASSES
+from patentcat_training.report.layout.page import MOST_ROWS, Cell, ReportTable, Share
+from patentcat_training.report.layout.plot import Plot
 from patentcat_training.report.outcomes import Outcomes
-from patentcat_training.report.page import MOST_ROWS, Cell, ReportTable, Share
 from patentcat_training.report.places import places
-from patentcat_training.report.plot import Plot
 
 _MOST_WEAK, _MOST_SUSPECTS = 25, 40
 _MEASURES = (

@@ -9,7 +9,7 @@ from patentcat.kernels.arrays import Bools, Floats
 from patentcat.model.model import Model
 from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
 from patentcat_training.fitting.term_table import TermTable
-from patentcat_training.report.page import MOST_ROWS, Cell, Chips, ReportTable
+from patentcat_training.report.layout.page import MOST_ROWS, Cell, Chips, ReportTable
 
 _MOST_WORDS, _MOST_CODES = 10, 5
 _LEAST_EVIDENCE = 3.3

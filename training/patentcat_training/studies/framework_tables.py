@@ -4,8 +4,8 @@ from statistics import mean
 
 from patentcat.patent import TEXT_FIELDS
 from patentcat_training.cross_validation import FOLDS
-from patentcat_training.report.page import Cell, Figure, ReportTable, Share
-from patentcat_training.report.plot import Plot
+from patentcat_training.report.layout.page import Cell, Figure, ReportTable, Share
+from patentcat_training.report.layout.plot import Plot
 from patentcat_training.studies import framework
 from patentcat_training.studies.framework import COUNTS, HORIZONTAL, SINGLE, SOLE, DesignResult, FrameworkFindings
 from patentcat_training.studies.study import Study, percent, points, scoring

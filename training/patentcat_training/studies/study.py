@@ -6,8 +6,8 @@ from pathlib import Path
 
 from patentcat.files.writers import Column, whole_file, write_table
 from patentcat_training.data.dataset import Dataset
-from patentcat_training.report.page import Cell, Figure, Heat, ReportTable, Share, write_page
-from patentcat_training.report.plot import Plot
+from patentcat_training.report.layout.page import Cell, Figure, Heat, ReportTable, Share, write_page
+from patentcat_training.report.layout.plot import Plot
 
 PAGE = "report.html"
 

@@ -8,8 +8,8 @@ from typing import Any
 from patentcat_training.fitting.fusions.stack import StackSpec
 from patentcat_training.fitting.search_space import USUAL_RANGES
 from patentcat_training.recipes.recipe import Recipe
-from patentcat_training.report.page import Cell, Figure, ReportTable, Share
-from patentcat_training.report.plot import Plot
+from patentcat_training.report.layout.page import Cell, Figure, ReportTable, Share
+from patentcat_training.report.layout.plot import Plot
 from patentcat_training.search.trials import Setting
 from patentcat_training.studies.study import Study, percent, points, scoring, shaded
 from patentcat_training.studies.taxonomy import FEATURES, Base, Fused, TaxonomyFindings

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from markupsafe import Markup
 
-from patentcat_training.report.charts import COLOURS, as_svg, new_chart, plain
+from patentcat_training.report.layout.charts import COLOURS, as_svg, new_chart, plain
 
 Points = Sequence[tuple[float, float]]
 _GUIDE = "#8d99a9"

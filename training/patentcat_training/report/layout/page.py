@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from patentcat.files.replacing import starts_with
 from patentcat.files.writers import whole_file
-from patentcat_training.report.plot import Plot
+from patentcat_training.report.layout.plot import Plot
 
 _FOLDER = Path(__file__).parent
 _NUMBER = re.compile(r"[-+−]?[\d.,]+%?(?:(?: ?± ?| to | of )[\d.,]+%?)?|[-–]?")

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from patentcat.errors import BundleError
 from patentcat_cli.inputs import add_input_options, chosen_columns
-from patentcat_cli.options import add_models_option, add_training_options, open_store
-from patentcat_cli.reporting import add_report_options
+from patentcat_cli.options import add_models_option, add_report_options, add_training_options, open_store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

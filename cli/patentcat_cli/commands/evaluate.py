@@ -4,8 +4,7 @@ import argparse
 import json
 
 from patentcat_cli.inputs import add_input_options, chosen_columns
-from patentcat_cli.options import add_model_options, load_model, open_store
-from patentcat_cli.reporting import add_report_options
+from patentcat_cli.options import add_model_options, add_report_options, load_model, open_store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from patentcat.errors import InputError, require
 from patentcat_cli.inputs import add_input_options, chosen_columns
-from patentcat_cli.options import add_training_options, whole_number
+from patentcat_cli.options import add_training_options, flag, whole_number
 
 if TYPE_CHECKING:
     from patentcat.taxonomy.scheme import Scheme
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> None:
     limits = {"without": args.without, "most_classes": args.most_classes, "most_patents": args.most_patents}
     with _folder(args) as folder, workers(args), threadpool_limits(1), quiet_solvers():
         scheme, labelled = chosen_scheme(args.scheme), Labelled(args.files, args.labels, chosen_columns(args), note)
-        data, cuts = sample(labelled.dataset(args.target, scheme), scheme, seed=args.seed, **limits)
+        data, cuts = sample(labelled.dataset(args.target, scheme), scheme, seed=args.seed, spell=flag, **limits)
         note(*cuts)
         study = (_taxonomy if args.study == "taxonomy" else _framework)(args, data, scheme)
         study.lead = " ".join([study.lead, *cuts])

@@ -1,0 +1,1 @@
+"""One module a command, with its `add_arguments` and its `run`."""
