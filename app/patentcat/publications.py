@@ -55,7 +55,7 @@ class Number(NamedTuple):
         if country == "WO" and len(digits) in (7, 8):
             digits = ("19" if digits[:2] >= "78" else "20") + digits
         elif country == "KR" and len(digits) in (9, 13) and digits[:2] in ("10", "20"):
-            digits, kind = digits[2:], kind or "U" * (digits[0] == "2")
+            digits, kind = digits[2:], kind or ("U" if digits[0] == "2" else "")
         if len(digits) >= 9 and digits[:2] in ("19", "20") and country in ("", "US", "WO", "KR", "JP"):
             # A year and a serial number, which databases pad to different widths.
             digits = digits[:4] + digits[4:].lstrip("0").zfill(6)

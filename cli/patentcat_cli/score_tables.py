@@ -56,7 +56,7 @@ def _print_estimates(estimates: Estimates) -> None:
         for name, row in classes[:_MOST_CLASSES]
     ]
     show_table(header, rows, numbers=header[1:])
-    shown = f", for the {len(rows)} largest of {len(classes):,} classes" * (len(classes) > len(rows))
+    shown = f", for the {len(rows)} largest of {len(classes):,} classes" if len(classes) > len(rows) else ""
     print(f"Estimates from the random sample, with 95% intervals{shown}.")
 
 

@@ -65,7 +65,7 @@ class Reader:
         self._check_wanted([export for exports in opened for export in exports])
         # A list of numbers and labels may also stand among the exports.
         lists = [at for at, exports in enumerate(opened) if at and is_label_list(exports)]
-        lists = sorted({*lists, *[len(opened) - 1] * (labels is not None)})
+        lists = sorted({*lists, *([len(opened) - 1] if labels is not None else [])})
         self._files = [
             (self._usable(exports, for_labels=at in lists), at in lists) for at, exports in enumerate(opened)
         ]

@@ -219,7 +219,7 @@ def _name(fields: Sequence[str]) -> str:
     codes = [field.upper() for field in fields if field not in TEXT_FIELDS]
     parts = [
         "text" if len(text) > 1 else "".join(text),
-        f"{codes[0]} codes" if len(codes) == 1 else "codes" * bool(codes),
+        f"{codes[0]} codes" if len(codes) == 1 else ("codes" if codes else ""),
     ]
     return " or ".join(filter(None, parts))
 

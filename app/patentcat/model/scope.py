@@ -114,7 +114,8 @@ def _remarks(reads: int, leans_on: int, given: int, present: int, legible: bool)
     if reads & TEXT and reads & present & CODES and not legible:
         return (CODES_ALONE,)
     missing = [name for name in TEXT_FIELDS if FIELD_BITS[name] & leans_on & ~given]
-    missing += ["codes"] * bool(leans_on & CODES and not given & CODES)
+    if leans_on & CODES and not given & CODES:
+        missing.append("codes")
     return (f"no {_listed(missing, 'or')}, which the model leans on",) if missing else ()
 
 

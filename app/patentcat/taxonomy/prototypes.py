@@ -94,7 +94,7 @@ class _Mappings:
         largest = np.diff(nodes.starts).max(initial=0)
         # Each width of lane, with the most nodes that it can take. No mapping has more pairs than the smaller tree.
         self._lanes: list[tuple[float, Array, Array]] = []
-        for kind, ceiling in [(np.uint8, 0xFF), (np.uint16, 0xFFFF)] * bool(whole) + [(np.float64, np.inf)]:
+        for kind, ceiling in ([(np.uint8, 0xFF), (np.uint16, 0xFFFF)] if whole else []) + [(np.float64, np.inf)]:
             if gain <= ceiling:
                 most = np.inf if largest * gain <= ceiling else float(ceiling // gain)
                 self._lanes.append((most, equal.astype(kind), unequal.astype(kind)))

@@ -137,4 +137,4 @@ def _show(summary: "Summary", *, with_examples: bool) -> None:
         ]
         show_table(("id", "title", "category", "probability", "note", "reasons"), rows, numbers=["probability"])
     counts = summary.counts.most_common()
-    show_counts("category", [("(not classified)", summary.unclassified)] * bool(summary.unclassified) + counts)
+    show_counts("category", ([("(not classified)", summary.unclassified)] if summary.unclassified else []) + counts)

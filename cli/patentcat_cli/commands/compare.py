@@ -47,12 +47,13 @@ def _show(found: "Comparison") -> None:
     print(f"{len(found.moved):,} of {found.patents:,} patents moved from {found.models[0]} to {found.models[1]}.")
     if found.moved:
         flows, rest = found.flows[:_MOST_FLOWS], sum(count for *_, count in found.flows[_MOST_FLOWS:])
-        flows += [("(others)", "", rest)] * bool(rest)
+        if rest:
+            flows.append(("(others)", "", rest))
         show_table(("from", "to", "patents"), ((a, b, f"{count:,}") for a, b, count in flows), numbers=["patents"])
         rows = ((m.id or "", shortened(m.title, 60), m.before, m.after) for m in found.moved[:_MOST_PATENTS])
         show_table(("id", "title", "from", "to"), rows)
     if contest := found.contest:
-        left_out = f", leaving out {found.seen:,} that one did" * bool(found.seen)
+        left_out = f", leaving out {found.seen:,} that one did" if found.seen else ""
         print(f"On the {contest.patents:,} labelled patents that neither trained on{left_out}:")
         scores = zip(found.models, contest.accuracy, contest.macro_f1, strict=True)
         header = "model", "accuracy", "macro-F1"

@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> None:
         )
     labelled = sum(patent.labels is not None for patent in patents)
     if not picked:
-        remedy = " If that column holds no labels of yours, add --column labels= to ignore it." * bool(labelled)
+        remedy = " If that column holds no labels of yours, add --column labels= to ignore it." if labelled else ""
         raise InputError(
             f"Nothing is left to label: each of the {len(patents):,} patents has a label ({labelled:,}), is in the"
             f" family of a labelled patent, or is empty.{remedy}"
@@ -81,10 +81,11 @@ def run(args: argparse.Namespace) -> None:
         notes.append(f"Passed over as labelled, with their families: {labelled:,} patents.")
     if len(picked) < args.count:
         notes.append(f"Only {len(picked):,} families were left to label.")
-    then = "`patentcat suggest` or " * bool(find)
+    where = " on every row" if find else ""
+    then = "`patentcat suggest` or " if find else ""
     note(
         *notes,
-        f"Wrote {len(picked):,} patents to {args.output}. Fill in the column 'category'{' on every row' * bool(find)},"
+        f"Wrote {len(picked):,} patents to {args.output}. Fill in the column 'category'{where},"
         f" and give the file to {then}`patentcat train` with your other labelled files.",
     )
 

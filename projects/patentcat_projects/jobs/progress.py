@@ -50,7 +50,8 @@ def review(
 def _scores(outcomes: Outcomes, scores: dict[str, Any]) -> Scores:
     if estimates := scores.get("estimates"):
         accuracy, method = estimates["accuracy"], f"From a random sample of {estimates['sample']:,} patents."
-        method += " It says nothing of exports that were added since." * (not estimates["unlabelled"])
+        if not estimates["unlabelled"]:
+            method += " It says nothing of exports that were added since."
     else:
         accuracy = share(int(outcomes.right.sum()), len(outcomes.patents))
         method = f"From {len(outcomes.patents):,} labelled patents, held out in turn. {scores['basis']}"

@@ -145,4 +145,4 @@ def _missing(patents: Sequence[Patent], families: Sequence[Family], *, has_famil
             notes.append(f"The export has no {plural}, so there are no counts by {by}.")
         elif lacking:
             notes.append(f"Left out of the counts by {by}, for having no {plural}: {lacking:,} of {len(families):,}.")
-    return notes + ["There is no map: too few patents have English text or known codes."] * (not has_map)
+    return notes + (["There is no map: too few patents have English text or known codes."] if not has_map else [])

@@ -22,7 +22,7 @@ def write_summary(book: Any, landscape: Landscape) -> None:
     for note in landscape.notes:
         sheet.text(note, {"font_color": "#9a4a00"})
 
-    header = ["Category", unit, "By people", *["Estimate", "95% from", "95% to"] * bool(landscape.sample)]
+    header = ["Category", unit, "By people", *(["Estimate", "95% from", "95% to"] if landscape.sample else [])]
     rows = [
         (c.name, c.families, c.by_user, *(c.estimate.model_dump().values() if c.estimate else ()))
         for c in landscape.categories

@@ -70,7 +70,9 @@ def about_categories(landscape: Landscape) -> str:
             f"The estimates correct the model's errors by a random sample of {landscape.sample:,} that people"
             f" labelled, and have 95% intervals.{several}"
         )
-    unchecked = " No random sample was labelled, so the model's part has no interval." * bool(landscape.decided.model)
+    unchecked = (
+        " No random sample was labelled, so the model's part has no interval." if landscape.decided.model else ""
+    )
     return f"A person's label beats the model's.{unchecked}{several}"
 
 
@@ -78,10 +80,14 @@ def about_years(landscape: Landscape) -> str:
     kinds = {kind: count for kind, count in landscape.dates.items() if kind != "none"}
     named = {kind: "the date given" if kind == "unspecified" else f"{kind} date" for kind in kinds}
     parts = [f"{named[kind]} ({kinds[kind]:,})" for kind in sorted(kinds, key=lambda kind: -kinds[kind])]
-    basis = f"By {', or else '.join(parts)}." + " A family counts at its earliest." * (landscape.unit == "families")
+    basis = f"By {', or else '.join(parts)}." + (
+        " A family counts at its earliest." if landscape.unit == "families" else ""
+    )
     hidden = sum(row.families for row in landscape.years) - sum(row.families for row in recent_years(landscape))
     why = "the export may end within it" if [*kinds] == ["publication"] else "applications stay secret for 18 months"
-    return f"{basis} A year marked * may be incomplete: {why}." + f" In years not shown: {hidden:,}." * bool(hidden)
+    return f"{basis} A year marked * may be incomplete: {why}." + (
+        f" In years not shown: {hidden:,}." if hidden else ""
+    )
 
 
 def about_applicants(landscape: Landscape) -> str:
@@ -93,7 +99,9 @@ def about_applicants(landscape: Landscape) -> str:
 
 
 def about_countries(landscape: Landscape) -> str:
-    return "By patent office." + " A family counts wherever the export has a member." * (landscape.unit == "families")
+    return "By patent office." + (
+        " A family counts wherever the export has a member." if landscape.unit == "families" else ""
+    )
 
 
 def colour(among: Sequence[Series], category: str) -> str:

@@ -82,7 +82,7 @@ def _families(book: Any, analysis: Analysis) -> None:
             *(first.link, first.abstract, category),
         ]
 
-    hidden = ["guess"] + [PARENT] * (not any(category.parent for category in landscape.categories))
+    hidden = ["guess"] + ([PARENT] if not any(category.parent for category in landscape.categories) else [])
     _sheet(book, "Families", widths, map(row, range(landscape.families)), hidden)
 
 

@@ -117,5 +117,5 @@ def _corrections(tables: Sequence[Table], view: Snapshot) -> Upload:
             else:  # A patent on several rows has the labels of them all.
                 earlier = given[number].labels if number in given else ()
                 given[number] = GivenLabels(tuple(dict.fromkeys(earlier + decision.labels)), False)
-    notes = [f"Labels for patents that the project lacks ({len(unknown):,}): {listed(unknown)}."] * bool(unknown)
+    notes = [f"Labels for patents that the project lacks ({len(unknown):,}): {listed(unknown)}."] if unknown else []
     return Upload(len(seen), [], given, notes)

@@ -17,7 +17,8 @@ _DECIDED = {"accepted": "accepted", "granted": "accepted", "rejected": "rejected
 def target_named(name: str) -> str:
     """The target in full. `cpc` and `ipc` alone mean the subclass."""
     target = name.strip().lower()
-    target += ":subclass" * (target in CODE_FIELDS)
+    if target in CODE_FIELDS:
+        target += ":subclass"
     if target not in _TARGETS:
         raise InputError(
             f"There is no target {name!r}.{did_you_mean(name, _TARGETS)} Give {LABELS}, {MAIN_LABEL}, {DECISION},"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from patentcat.files.labels.audit import listed
 from patentcat.files.labels.label_names import NO_CATEGORY
 from patentcat.kernels.arrays import Floats, Ints
 from patentcat_training.evaluation.intervals import bounds
@@ -83,10 +84,12 @@ def accept_unread(found: Outcomes, mark: float) -> ReportTable:
             f" threshold is set so that at least {mark:.0%} are right, and no class loses over {1 - mark:.0%} of its"
             " patents."
             + " A patent counts as right only if all its labels are, and stands under its first." * found.multi_label
-            + " Within “(any)”, a single category may fall short." * (table[0][0] == "(any)")
+            + (" Within “(any)”, a single category may fall short." if table[0][0] == "(any)" else "")
         )
-    note += f" Not shown to reach {mark:.0%}: {_some(unsafe)}." * bool(unsafe)
-    note += f" Too few to tell, with under {least_patents(mark)} patents: {_some(too_few)}." * bool(too_few)
+    if unsafe:
+        note += f" Not shown to reach {mark:.0%}: {_some(unsafe)}."
+    if too_few:
+        note += f" Too few to tell, with under {least_patents(mark)} patents: {_some(too_few)}."
     header = ["The model says", "From probability", "Accepted", "Right", "What that misses"]
     return ReportTable(f"Accept unread, at {mark:.0%} right", header, table, note, folded=len(table) > _MOST_ROWS)
 
@@ -118,9 +121,8 @@ def what_is_missed(found: Outcomes, missed: Ints, most: int = _MOST_MISSED) -> s
     worst = [at for at in np.argsort(-missed / (sizes + _LEAST_TO_GUARD), kind="stable") if missed[at]]
     parts = [f"{missed[at]:,} of {sizes[at]:,} “{found.classes[at]}”" for at in worst[:most]]
     rest = int(missed[worst[most:]].sum())
-    return ", ".join(parts + [f"and {rest:,} of other classes"] * bool(rest))
+    return ", ".join(parts + ([f"and {rest:,} of other classes"] if rest else []))
 
 
 def _some(names: list[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return ", ".join(f"“{name}”" for name in names[:_MOST_NAMED]) + f" and {rest:,} more" * (rest > 0)
+    return listed((f"“{name}”" for name in names), _MOST_NAMED)

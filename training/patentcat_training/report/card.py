@@ -26,16 +26,15 @@ def write_card(model: Model, folder: Path, patents: Sequence[Patent] = (), about
     rebuilding = (
         "[labels.csv](labels.csv) lists their publication numbers and labels. To rebuild the model, export those"
         f" patents from a database and run:\n\n    patentcat train EXPORT --labels labels.csv --name {model.name}"
-        + " --categories categories.csv"
-        * bool(described)
+        + (" --categories categories.csv" if described else "")
     )
     sections = [
         f"# {model.name}, version {model.version}",
         about.strip(),
         "## Training",
-        f"{total:,} patents{f', with: {fields}' * bool(fields)}. Recipe {_plain(model.recipe['name'])},"
+        f"{total:,} patents{f', with: {fields}' if fields else ''}. Recipe {_plain(model.recipe['name'])},"
         f" seed {model.seed}, {'with' if model.trees.scheme else 'without'} the official CPC scheme.",
-        "It also learned from the descriptions in [categories.csv](categories.csv)." * bool(described),
+        "It also learned from the descriptions in [categories.csv](categories.csv)." if described else "",
         rebuilding if patents else "",
         "## Scores",
         *(_scores(model) if model.scores else [NO_SCORES]),

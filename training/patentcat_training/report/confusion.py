@@ -16,18 +16,18 @@ def confusion(found: Outcomes) -> list[ReportTable]:
     counts = found.confusion()
     if found.multi_label:
         return [_mistakes(found), _mix_ups(found, counts)]
-    return [_matrix(found, counts), *[_mix_ups(found, counts)] * (len(found.classes) > _MOST_IN_MATRIX)]
+    return [_matrix(found, counts), *([_mix_ups(found, counts)] if len(found.classes) > _MOST_IN_MATRIX else [])]
 
 
 def _matrix(found: Outcomes, counts: Ints) -> ReportTable:
     """Each row adds up to its class's patents. Past the largest classes, the others share a row and a column."""
     by_size = np.argsort(-found.truth.sum(axis=0), kind="stable").tolist()
     shown, others = by_size[:_MOST_IN_MATRIX], by_size[_MOST_IN_MATRIX:]
-    groups = [[at] for at in shown] + [others] * bool(others)
-    names = [found.classes[at] for at in shown] + [f"({len(others):,} more)"] * bool(others)
+    groups = [[at] for at in shown] + ([others] if others else [])
+    names = [found.classes[at] for at in shown] + ([f"({len(others):,} more)"] if others else [])
     header = list(names)
     if len(shown) * max(len(word) for name in names for word in [*name.split(), ""]) > _MOST_LETTERS:
-        header = [*map(str, range(1, len(shown) + 1)), *["…"] * bool(others)]
+        header = [*map(str, range(1, len(shown) + 1)), *(["…"] if others else [])]
         names[: len(shown)] = [f"{place}. {name}" for place, name in enumerate(names[: len(shown)], 1)]
     unanswered = bool(counts[:, -1].any())
     rows: list[list[Cell]] = []
@@ -35,9 +35,11 @@ def _matrix(found: Outcomes, counts: Ints) -> ReportTable:
         total = counts[group].sum()
         cells = [(counts[group][:, columns].sum(), columns != group) for columns in groups + [[-1]] * unanswered]
         shaded = (Heat(f"{count or ''}", np.sqrt(count / max(total, 1)), wrong) for count, wrong in cells)
-        rows += [[name, *shaded, f"{total:,}"]] * bool(total)
+        if total:
+            rows.append([name, *shaded, f"{total:,}"])
     note = "A row holds the patents with one label, and the columns show where the model put them."
-    note += " The other classes share the column “…”; its last cell holds right and wrong answers." * bool(others)
+    if others:
+        note += " The other classes share the column “…”; its last cell holds right and wrong answers."
     return ReportTable("Confusion matrix", ["Label", *header, *["no answer"] * unanswered, "All"], rows, note)
 
 

@@ -45,7 +45,7 @@ def training_report(path: Path, model: Model, tested: CrossValidated, source: La
 def evaluation_path(folder: Path, model: Model, files: Sequence[Path]) -> Path:
     """Where the report goes by default. That on other files of the same name is not replaced."""
     stem = f"{model.name}-{model.version}-on-{files[0].resolve().stem[:60]}"
-    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.html" for number in count(1))
+    paths = (folder / (f"{stem}-{number}.html" if number > 1 else f"{stem}.html") for number in count(1))
     return next(path for path in paths if not path.exists() or is_report(path, _subject(files)))
 
 
@@ -101,7 +101,7 @@ def _figures(found: Outcomes, scores: Mapping[str, Any]) -> list[Figure]:
     total, estimates = len(found.patents), scores.get("estimates")
     accuracy = estimates["accuracy"] if estimates else share(int(found.right.sum()), total)
     assert accuracy
-    name = ("All labels right" if found.multi_label else "Accuracy") + " in the export" * bool(estimates)
+    name = ("All labels right" if found.multi_label else "Accuracy") + (" in the export" if estimates else "")
     first = Figure(name, f"{accuracy['value']:.1%}", f"95% interval {accuracy['low']:.1%} to {accuracy['high']:.1%}")
     if estimates:
         sample = Figure("Random sample", f"{estimates['sample']:,}", "a larger one narrows the intervals")

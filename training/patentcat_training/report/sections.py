@@ -87,7 +87,8 @@ def more_labels(scores: Mapping[str, Any]) -> Plot:
         f" macro-F1 by {gain} points (95% interval {low} to {high}). A quick stand-in for the model draws this curve,"
         " so read its slope and not its height."
     )
-    note += f" It covers the {MOST_CLASSES} largest classes." * (len(scores["classes"]) > MOST_CLASSES)
+    if len(scores["classes"]) > MOST_CLASSES:
+        note += f" It covers the {MOST_CLASSES} largest classes."
     line = {"Stand-in": [(point["patents"], 100 * point["macro_f1"]) for point in curve]}
     return Plot("Would more labels help?", line, "Labelled patents", "Macro-F1 (%)", note, wide=True)
 

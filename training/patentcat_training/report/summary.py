@@ -47,7 +47,8 @@ def _weakness(found: Outcomes, scores: Mapping[str, Any], picked: bool) -> str:
     size, hits, said = (int(table[:, at].sum()) for table in (found.truth, found.hits, found.chosen))
     where = "Among the labelled patents, which are not typical, it" if picked else "It"
     sentence = f"{where} is weakest on “{name}”: it finds {hits:,} of {size:,}"
-    sentence += f", and wrongly adds {said - hits:,}" * (said > hits)
+    if said > hits:
+        sentence += f", and wrongly adds {said - hits:,}"
     instead = (found.chosen & ~found.truth)[found.truth[:, at] & ~found.chosen[:, at]].sum(axis=0)
     if len(found.classes) > 2 and instead.max() > 1:
         sentence += f"; {instead.max():,} of those missed go to “{found.classes[int(np.argmax(instead))]}”"
@@ -61,7 +62,7 @@ def _reading(found: Outcomes, picked: bool) -> str:
     effects = [] if picked else [f"covers {safe.accepted / len(found.patents):.0%} of these patents"]
     if safe.missed.any():
         effects.append(f"misses {what_is_missed(found, safe.missed, most=1)}")
-    return sentence + f", which {' and '.join(effects)}" * bool(effects) + "."
+    return sentence + (f", which {' and '.join(effects)}" if effects else "") + "."
 
 
 def is_enough(scores: Mapping[str, Any]) -> bool:
@@ -78,7 +79,7 @@ def next_step(
     thin = sorted((name for name in sizes if sizes[name] < _ENOUGH_IN_CLASS), key=sizes.__getitem__)
     if thin:
         names = ", ".join(f"“{name}” ({sizes[name]})" for name in thin[:_MOST_NAMED])
-        more = f" and {len(thin) - _MOST_NAMED:,} more classes" * (len(thin) > _MOST_NAMED)
+        more = f" and {len(thin) - _MOST_NAMED:,} more classes" if len(thin) > _MOST_NAMED else ""
         return f"Next, label more patents, above all of {names}{more}, until each has {_ENOUGH_IN_CLASS}."
     verdict, doubtful = scores.get("more_labels"), bool(found.suspects(1))
     check = f"check {suspects}"

@@ -41,7 +41,7 @@ def framework_study(found: FrameworkFindings, base: str = "ridge") -> Study:
         study.warnings.append("No patent has a main label and further ones, so the two training methods are the same.")
     for group, (file, title) in _TABLES.items():
         rows = [_row(name, outcome, single) for (table, name), outcome in found.outcomes.items() if table == group]
-        note = "In brackets: on the patents of the member's own classes." * (group == framework.FREQUENCY)
+        note = "In brackets: on the patents of the member's own classes." if group == framework.FREQUENCY else ""
         if rows:
             study.tables[file] = ReportTable(title, [*_HEADER, "calibration error"], rows, note)
     study.details["members"] = ReportTable(

@@ -41,7 +41,9 @@ def _passed_over(export: Export) -> Iterator[str]:
             texts += [name or f"#{position + 1}"] * contents.is_long_text(sample, position)
     for found, kind, field in ((texts, "long text", "abstract"), (codes, "codes", "cpc")):
         if found:
-            shown = ", ".join(f"{name!r:.60}" for name in found[:_MOST_NAMED]) + ", ..." * (len(found) > _MOST_NAMED)
+            shown = ", ".join(f"{name!r:.60}" for name in found[:_MOST_NAMED]) + (
+                ", ..." if len(found) > _MOST_NAMED else ""
+            )
             yield f"not read, though it holds {kind}: {shown}. To read one, name it as the column for {field}."
 
 

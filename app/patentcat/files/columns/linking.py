@@ -56,7 +56,7 @@ def linked(exports: Sequence[Export], choices: Choices, tell: Callable[[str], ob
     rest = [entry for position, entry in enumerate(entries) if position not in matched]
     tell(
         f"Joined by number: {', '.join(e.table.name for e in added)} to {', '.join(e.table.name for e in bases)}."
-        f" Patents that matched: {len(matched):,}." + f" Added as rows at the end: {len(rest):,}." * bool(rest)
+        f" Patents that matched: {len(matched):,}." + (f" Added as rows at the end: {len(rest):,}." if rest else "")
     )
     wider = {base: _widened(base, entries, rest if base is bases[-1] else [], choices) for base in bases}
     return {export: wider.get(export, export) for export in exports if export not in added}

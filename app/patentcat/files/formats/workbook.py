@@ -34,7 +34,10 @@ def tables(source: Source, wanted: Collection[str]) -> list[Table]:
         source.check_document(store.tell())
     if not places:
         raise InputError(f"{source.name} is empty.")
-    return [_table(source.name + f" [{name}]" * (len(places) > 1), store, at, wanted) for name, at in places.items()]
+    return [
+        _table(source.name + (f" [{name}]" if len(places) > 1 else ""), store, at, wanted)
+        for name, at in places.items()
+    ]
 
 
 def _unpacked(source: Source) -> Iterator[tuple[str, bytes]]:

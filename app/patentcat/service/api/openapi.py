@@ -74,7 +74,7 @@ def describe_api(app: FastAPI, settings: ServiceSettings) -> dict[str, Any]:
             operation["security"] = [{"key": []}] + ([] if settings.api_key else [{}])
             declared = operation["responses"]
             declared["400"] = {"description": _NOT_HTTP, "content": {"text/plain": {"schema": {"type": "string"}}}}
-            added = error_responses(401, 403, 503, *[422] * ("422" in declared))
+            added = error_responses(401, 403, 503, *([422] if "422" in declared else []))
             operation["responses"] = dict(sorted((declared | {str(status): added[status] for status in added}).items()))
     return spec
 

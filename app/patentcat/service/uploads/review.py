@@ -73,7 +73,10 @@ class ReviewedUpload:
         # The results now hold the file's labels, so their columns are kept under names that are not read.
         pairs = zip(self._reader.exports, self._tables, strict=True)
         older = {export.table.header[at] for export, table in pairs for at in table.columns}
-        kept = [column._replace(name="earlier " * (column.name in older) + column.name) for column in inputs.columns]
+        kept = [
+            column._replace(name=("earlier " if column.name in older else "") + column.name)
+            for column in inputs.columns
+        ]
         category, *others = results.header(kept)
         added = sorted({name for labels in corrections.values() for name in labels or ()} - {*self._model.classes})
         choices = (*self._model.classes, *added, *[NO_CATEGORY] * self._model.multi_label)

@@ -78,7 +78,8 @@ def unclear(data: Dataset) -> list[str]:
             or category.codes
             or built_in_table().of_texts([_subject(category), category.description]).any()
         )
-        names += [repr(name)] * (not said and not sizes[name] and name != data.categories.rest)
+        if not said and not sizes[name] and name != data.categories.rest:
+            names.append(repr(name))
     advice = "Give each an English description, keywords or codes, or label a few of its patents."
     return [f"The name alone says little of: {', '.join(names[:20])}. {advice}"] if names else []
 

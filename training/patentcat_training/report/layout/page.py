@@ -99,7 +99,7 @@ def write_page(
 
 def is_report(path: Path, subject: str = "") -> bool:
     """Whether a file is one of these pages, and about that subject if one is given."""
-    about = f'<meta name="subject" content="{subject}">' * bool(subject)
+    about = f'<meta name="subject" content="{subject}">' if subject else ""
     return starts_with(
         path, rb"<!doctype html>.{0,300}default-src 'none'; style-src 'unsafe-inline'.>\s*" + about.encode()
     )

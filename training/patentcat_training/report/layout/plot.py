@@ -51,7 +51,7 @@ class Plot:
     def _colour(self, root: Element) -> None:
         for group in root.iter():
             if match := re.search(r"\bserie-(\d+)", group.get("class", "")):
-                dashes = ";stroke-dasharray:5 5" * (int(match[1]) >= len(self.series))
+                dashes = ";stroke-dasharray:5 5" if int(match[1]) >= len(self.series) else ""
                 group.set("style", f"color:{self.legend[int(match[1])][1]}{dashes}")
 
 
