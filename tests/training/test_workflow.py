@@ -49,6 +49,11 @@ def test_the_estimator_works_in_scikit_learns_tools(frame):
     assert best.predict_proba([{}]) == pytest.approx(np.full((1, 3), 1 / 3))
 
 
+def test_the_estimator_answers_in_the_spelling_of_y(frame):
+    y = frame["Category"].map({"battery": "store  it", "solar": "Power>solar", "wind": "power >wind"})
+    assert (PatentClassifier("fast").fit(frame, y).predict(frame) == y).all()
+
+
 def test_the_estimator_ignores_labels_in_x_and_takes_several_in_y(frame, invent):
     shuffled = np.random.default_rng(0).permutation(frame["Category"])
     assert cross_val_score(PatentClassifier("fast"), frame, shuffled, cv=3).mean() < 0.6
