@@ -31,8 +31,9 @@ def export_model(store: Store, name: str, version: int, path: Path, *, with_pate
     check_replaceable(path, _is_export)
     model = store.load(name, version)
     if not with_patents:
-        # Fingerprints go too: there are few enough publication numbers to try them all.
-        model = _without_ids(model).model_copy(update={"seen": model.seen[:0], "labelled": None})
+        # Fingerprints go too, with the random sample's: there are few enough publication numbers to try them all.
+        scores = {key: value for key, value in model.scores.items() if key != "sample"}
+        model = _without_ids(model).model_copy(update={"seen": model.seen[:0], "labelled": None, "scores": scores})
     with scratch_folder() as folder, whole_file(path) as stream:
         write_bundle(model, folder)
         if with_patents:

@@ -1,11 +1,15 @@
 import random
 import zipfile
 
+import pandas as pd
 import pytest
 
 from patentcat.bundles import archive
 from patentcat.bundles.store import Store
 from patentcat_cli.main import main
+from patentcat_training.evaluation.comparison import compare
+from patentcat_training.evaluation.estimates import sample_record
+from patentcat_training.evaluation.evaluate import evaluate
 from patentcat_training.report.card import write_card
 
 
@@ -59,6 +63,20 @@ def test_an_export_under_way_has_nothing_beside_its_output(export, tmp_path, mon
     monkeypatch.setattr(archive, "write_bundle", lambda *given: (write(*given), seen.append(set(tmp_path.iterdir()))))
     export()
     assert seen == [before]
+
+
+def test_an_export_keeps_no_key_of_the_random_sample(export, tmp_path, model, invent):
+    record = sample_record([(["wind"], ["wind"])], invent(1), 60)
+    Store(tmp_path / "mine").publish(model.model_copy(update={"scores": model.scores | {"sample": record}}))
+    with zipfile.ZipFile(export()) as file:
+        assert str(record["keys"][0]).encode() not in file.read("manifest.json")
+
+
+def test_scores_of_an_imported_model_say_that_it_may_know_the_patents(export, model, invent):
+    copy, notes = imported(export()).load("energy", 1), []
+    assert "too good" in evaluate(copy, invent(9))[1]["warnings"][0]
+    compare(copy, model, pd.DataFrame({"title": ["Rotor", "Anode"], "label": ["wind", "battery"]}), tell=notes.append)
+    assert sum("too good" in note for note in notes) == 1
 
 
 def test_the_training_patents_go_along_when_asked_for(export, invent):

@@ -22,7 +22,7 @@ def evaluate(model: Model, patents: Sequence[Patent]) -> tuple[Predictions, dict
     if not patents:
         raise InputError("None of the patents has a label to compare with.")
     predictions = model.predict(patents, breakdown=True)
-    scores, warnings = score([predictions]), []
+    scores, warnings = score([predictions]), unknown_overlap(model)
     if seen := sum(map(model.has_seen, patents)):
         warnings.append(
             f"The model was trained on {seen:,} of these {len(patents):,} patents, or on their families,"
@@ -36,3 +36,13 @@ def evaluate(model: Model, patents: Sequence[Patent]) -> tuple[Predictions, dict
         )
     about = {"model": {"name": model.name, "version": model.version}, "seen_in_training": seen}
     return predictions, {**about, **scores, "warnings": warnings}
+
+
+def unknown_overlap(model: Model) -> list[str]:
+    """A warning for a model that was exported without the fingerprints of its training patents."""
+    if len(model.seen) or not model.data.get("patents"):
+        return []
+    return [
+        f"{model.name}@{model.version} came without the list of its training patents."
+        " If any of these patents are among them, its scores are too good."
+    ]
