@@ -97,10 +97,10 @@ class Patent(NamedTuple):
 
     def settled(self, known: Container[str]) -> "Patent":
         """Resolve codes written without a slash, from `known` symbols and the patent's other codes."""
-        own = self.cpc + self.ipc
-        if "".join(own).count("/") == len(own) or all("/" in symbol or len(symbol) <= 4 for symbol in own):
+        symbols = self.cpc + self.ipc
+        if "".join(symbols).count("/") == len(symbols) or all("/" in symbol or len(symbol) <= 4 for symbol in symbols):
             return self
-        cpc, ipc = settle_codes(self.cpc, own, known), settle_codes(self.ipc, own, known)
+        cpc, ipc = settle_codes(self.cpc, symbols, known), settle_codes(self.ipc, symbols, known)
         warnings = few(self.warnings + cpc.warnings + ipc.warnings)
         return self._replace(cpc=cpc.symbols, ipc=ipc.symbols, warnings=warnings)
 

@@ -1,19 +1,22 @@
 """Scores, as `train` and `evaluate` print them."""
 
 import textwrap
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from patentcat_cli.display import printable, show_table
 from patentcat_training.evaluation.estimates import Estimates
 from patentcat_training.evaluation.intervals import Interval, is_telling
 from patentcat_training.evaluation.scores import NO_SCORES, class_table, headline, weakest
 
+if TYPE_CHECKING:
+    from patentcat.categories import Categories
+
 _MOST_CLASSES, _MOST_WEAK = 40, 20
 _RANKED_FROM = 10
 """With fewer classes, the five likeliest say little. `--json` has those scores for every model."""
 
 
-def print_scores(scores: dict[str, Any], multi_label: bool, *, details: bool = False) -> None:
+def print_scores(scores: dict[str, Any], categories: "Categories", *, details: bool = False) -> None:
     """The state of a screening, or else a random sample's estimates, replaces the scores on the labels."""
     if not scores:
         print(NO_SCORES)
@@ -21,10 +24,10 @@ def print_scores(scores: dict[str, Any], multi_label: bool, *, details: bool = F
     if details or not scores.keys() & {"estimates", "screening"}:
         _print_classes(scores)
         if len(scores["classes"]) >= _RANKED_FROM and "at_k" in scores:
-            _print_ranking(scores, multi_label)
-        print(headline(scores, multi_label))
+            _print_ranking(scores, categories)
+        print(headline(scores, categories))
     if details:
-        header = ["learner", "answers", "micro-F1" if multi_label else "accuracy"]
+        header = ["learner", "answers", "micro-F1" if categories.multi_label else "accuracy"]
         rows = [[name, f"{row['coverage']:.0%}", f"{row['micro_f1']:.1%}"] for name, row in scores["learners"].items()]
         show_table(header, rows, numbers=header[1:])
         print(f"Calibration error {scores['calibration_error']:.3f}.")
@@ -60,10 +63,10 @@ def _print_estimates(estimates: Estimates) -> None:
     print(f"Estimates from the random sample, with 95% intervals{shown}.")
 
 
-def _print_ranking(scores: dict[str, Any], multi_label: bool) -> None:
+def _print_ranking(scores: dict[str, Any], categories: "Categories") -> None:
     header = ["likeliest", "precision", "recall", "F1"]
     rows = [[k, *(f"{value:.1%}" for value in row.values())] for k, row in scores["at_k"].items()]
     show_table(header, rows, numbers=header)
-    if not multi_label:
+    if not categories.multi_label:
         wipo = ", ".join(f"{name.replace('_', ' ')} {value:.1%}" for name, value in scores["wipo"].items())
         print(f"TOP1 {scores['top1']:.1%}, TOP5 {scores['top5']:.1%}. WIPO-alpha measures: {wipo}.")

@@ -203,8 +203,8 @@ class Store:
         return home / f".draft-{uuid.uuid4().hex}"
 
     def _home(self, name: str) -> Path:
-        own = self.root / name
-        return SHIPPED / name if name == STARTER and not _versions(own) else own
+        stored = self.root / name
+        return SHIPPED / name if name == STARTER and not _versions(stored) else stored
 
 
 def load(model: str | Path | None = None, models: str | Path | None = None) -> Model:

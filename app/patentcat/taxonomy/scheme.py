@@ -11,6 +11,7 @@ from pathlib import Path
 import platformdirs
 
 from patentcat.errors import InputError
+from patentcat.system.zips import ZIP_DAMAGE
 
 _LINE = re.compile(r"([A-HY](?:\d\d(?:[A-Z](?:\d{1,4}/\d{2,6})?)?)?)\t(\d*)\t(.*)")
 _REFERENCE = re.compile(r"\s*\([^()]*\)")
@@ -108,5 +109,5 @@ def _lines(path: Path) -> Iterator[str]:
         else:
             with path.open(encoding="utf-8-sig", errors="replace") as lines:
                 yield from lines
-    except zipfile.BadZipFile as error:
+    except ZIP_DAMAGE as error:
         raise InputError(f"{path} is damaged ({error}). Download it again.") from error

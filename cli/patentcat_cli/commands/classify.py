@@ -15,6 +15,7 @@ from patentcat_cli.options import add_model_options, add_scheduler_option, load_
 
 if TYPE_CHECKING:
     from patentcat.bulk.summary import Summary
+    from patentcat.model.model import Model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,7 +60,6 @@ def _count(text: str) -> int:
 
 def run(args: argparse.Namespace) -> None:
     from patentcat.bulk.classify import OUTPUT_FORMATS, StatusColumn, classify_patents
-    from patentcat.bulk.drift import unlike_training
     from patentcat.files.writers import check_output
     from patentcat_cli.display import note, progress_bar, say_when_compiling
 
@@ -96,6 +96,13 @@ def run(args: argparse.Namespace) -> None:
         show_news(news)
     else:
         _show(summary, with_examples=not args.output)
+    _conclude(summary, model, args.output)
+
+
+def _conclude(summary: "Summary", model: "Model", output: Path | None) -> None:
+    from patentcat.bulk.drift import unlike_training
+    from patentcat_cli.display import note
+
     note(*summary.notes)
     if summary.off_topic:
         fate = f"They are given {model.categories.rest!r}" if model.categories.rest else "They get no category"
@@ -105,9 +112,10 @@ def run(args: argparse.Namespace) -> None:
         note(f"Patents with a code that was not read in full: {summary.with_notes:,}. Each has a note.")
     if summary.by_user:
         note(f"Patents that show your label in place of the model's: {summary.by_user:,}.")
-    note(*filter(None, [unlike_training(summary.off_topic, summary.patents)]))
+    if warning := unlike_training(summary.off_topic, summary.patents):
+        note(warning)
     done = f"{summary.patents - summary.unclassified:,} of {summary.patents:,}"
-    saved = f"Wrote {args.output}." if args.output else "Add -o OUT.xlsx to save every row."
+    saved = f"Wrote {output}." if output else "Add -o OUT.xlsx to save every row."
     note(f"Classified {done} with {model.name}@{model.version}. {saved}")
 
 

@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps(scores, indent=2))
     else:
-        print_scores(scores, model.multi_label, details=args.details)
+        print_scores(scores, model.categories, details=args.details)
     if not args.no_report:
         files = [*args.files, *filter(None, [args.labels])]
         default = evaluation_path(open_store(args).root, model, files)

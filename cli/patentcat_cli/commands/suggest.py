@@ -13,6 +13,7 @@ from patentcat_cli.options import add_models_option, load_model, whole_number
 if TYPE_CHECKING:
     from patentcat.model.model import Model
     from patentcat.patent import Patent
+    from patentcat_training.labelling.pool import Suggestion
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,8 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from patentcat.picks import RANDOM
-    from patentcat_cli.display import note, progress_bar, show_counts
+    from patentcat_cli.display import note, progress_bar
     from patentcat_training.data.categories import read_categories
     from patentcat_training.labelling.first import with_other
     from patentcat_training.labelling.rounds import category_named, suggest, with_training_labels
@@ -65,18 +65,7 @@ def run(args: argparse.Namespace) -> None:
     classes = [category.name for category in with_other(categories)] if categories else choices(model, patents)
     notes = write_sheet(args.output, picked, classes)
     if not find:
-        drawn = [each.patent.picked and each.patent.picked.how == RANDOM for each in picked]
-        guesses = Counter(each.guess or "(none)" for each, hidden in zip(picked, drawn, strict=True) if not hidden)
-        show_counts("guess", guesses.most_common())
-        if categories and (missing := [name for name in classes if name not in guesses]):
-            notes.append(
-                f"None was picked for: {', '.join(missing[:20])}. Add keywords or codes, or ask for more patents."
-            )
-        if any(drawn):
-            notes.append(
-                f"Drawn at random, and shown without a guess: {len(picked) - guesses.total():,}."
-                " Label them all: they measure the model on the whole export."
-            )
+        notes += _show_guesses(picked, classes if categories else [])
     if labelled:
         notes.append(f"Passed over as labelled, with their families: {labelled:,} patents.")
     if len(picked) < args.count:
@@ -88,6 +77,25 @@ def run(args: argparse.Namespace) -> None:
         f"Wrote {len(picked):,} patents to {args.output}. Fill in the column 'category'{where},"
         f" and give the file to {then}`patentcat train` with your other labelled files.",
     )
+
+
+def _show_guesses(picked: "list[Suggestion]", expected: list[str]) -> list[str]:
+    """Count the picks by guess, and give notes on those without one and on the `expected` categories without any."""
+    from patentcat.picks import RANDOM
+    from patentcat_cli.display import show_counts
+
+    notes = []
+    drawn = [each.patent.picked and each.patent.picked.how == RANDOM for each in picked]
+    guesses = Counter(each.guess or "(none)" for each, hidden in zip(picked, drawn, strict=True) if not hidden)
+    show_counts("guess", guesses.most_common())
+    if missing := [name for name in expected if name not in guesses]:
+        notes.append(f"None was picked for: {', '.join(missing[:20])}. Add keywords or codes, or ask for more patents.")
+    if any(drawn):
+        notes.append(
+            f"Drawn at random, and shown without a guess: {len(picked) - guesses.total():,}."
+            " Label them all: they measure the model on the whole export."
+        )
+    return notes
 
 
 def _check(args: argparse.Namespace) -> None:

@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
     store = open_store(args)
     if model.scores and args.details:
         print(f"Cross-validated, with the fitting of the fusion: {model.scores['method']}.")
-    print_scores(model.scores, model.multi_label, details=args.details)
+    print_scores(model.scores, model.categories, details=args.details)
     print(f"Saved {model.name}@{model.version} in {store.folder(model.name, model.version)}")
     try:
         if pinned := store.pinned(model.name):

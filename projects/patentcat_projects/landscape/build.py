@@ -10,7 +10,7 @@ from patentcat.patent import Patent
 from patentcat_projects.landscape import counts
 from patentcat_projects.landscape.applicants import merged_names
 from patentcat_projects.landscape.decisions import OFF_TOPIC, UNDECIDED, Family, Guesses, decide, with_parents
-from patentcat_projects.landscape.shapes import Decided, Landscape, Point
+from patentcat_projects.landscape.shapes import Decided, Landscape, Point, Theme
 from patentcat_projects.landscape.themes import MOST_POINTS, find_themes, heading, layout, sampled
 from patentcat_training.evaluation.estimates import Sample
 
@@ -82,12 +82,8 @@ def analyse(
     outside = {NO_CATEGORY, OFF_TOPIC, UNDECIDED, *filter(None, [rest])}
 
     leads = [patents[family.members[0]] for family in families]
-    misfits = [at for at, family in enumerate(families) if outside.issuperset(family.categories)]
-    drawn = sampled(len(families), MOST_POINTS).tolist()
-    others = [leads[at] for at in drawn if not outside.issuperset(families[at].categories)]
-    themes, assigned = find_themes([leads[at] for at in misfits], others)
-    theme_of = {at: theme for at, theme in zip(misfits, assigned.tolist(), strict=True) if theme >= 0}
-    places = {drawn[row]: place for row, place in layout([leads[at] for at in drawn]).items()}
+    themes, theme_of = _themes(families, leads, outside)
+    points = _map(families, leads, theme_of)
 
     deciders = Counter(family.decided_by for family in families)
     publications = sum(count_publications(patents, family) for family in families)
@@ -100,7 +96,7 @@ def analyse(
         publications=publications,
         multi_label=any(len(family.categories) > 1 for family in families),
         decided=Decided(user=deciders["user"], model=deciders["model"], nobody=deciders[None]),
-        sample=len(sample) * any(category.estimate for category in categories),
+        sample=len(sample) if any(category.estimate for category in categories) else 0,
         categories=categories,
         dates=Counter((family.date_kind or "unspecified") if family.date else "none" for family in families),
         years=counts.by_year(families),
@@ -108,19 +104,9 @@ def analyse(
         applicants_in_all=len(set(applicants.values())),
         merges=counts.merges(spellings, applicants),
         countries=counts.by_name(families, lambda family: family.countries, ()),
-        map=[
-            Point(
-                x=x,
-                y=y,
-                id=leads[at].id,
-                title=heading(leads[at]),
-                category=families[at].categories[0],
-                theme=theme_of.get(at),
-            )
-            for at, (x, y) in places.items()
-        ],
+        map=points,
         themes=themes,
-        notes=_missing(patents, families, has_families=has_families, has_map=bool(places)),
+        notes=_missing(patents, families, has_families=has_families, has_map=bool(points)),
     )
     return Analysis(landscape, patents, families, theme_of, spellings, applicants)
 
@@ -128,6 +114,29 @@ def analyse(
 def count_publications(patents: Sequence[Patent], family: Family) -> int:
     """Exports that overlap list some twice."""
     return len({patents[row].id or row for row in family.members})
+
+
+def _themes(
+    families: Sequence[Family], leads: Sequence[Patent], outside: set[str]
+) -> tuple[list[Theme], dict[int, int]]:
+    """The themes among the families that fit no category, and by a family's position that of its theme."""
+    misfits = [at for at, family in enumerate(families) if outside.issuperset(family.categories)]
+    others = [leads[at] for at in _drawn(families) if not outside.issuperset(families[at].categories)]
+    themes, assigned = find_themes([leads[at] for at in misfits], others)
+    return themes, {at: theme for at, theme in zip(misfits, assigned.tolist(), strict=True) if theme >= 0}
+
+
+def _map(families: Sequence[Family], leads: Sequence[Patent], theme_of: Mapping[int, int]) -> list[Point]:
+    drawn, points = _drawn(families), []
+    for row, (x, y) in layout([leads[at] for at in drawn]).items():
+        at = drawn[row]
+        lead, category = leads[at], families[at].categories[0]
+        points.append(Point(x=x, y=y, id=lead.id, title=heading(lead), category=category, theme=theme_of.get(at)))
+    return points
+
+
+def _drawn(families: Sequence[Family]) -> list[int]:
+    return [int(at) for at in sampled(len(families), MOST_POINTS)]
 
 
 def _missing(patents: Sequence[Patent], families: Sequence[Family], *, has_families: bool, has_map: bool) -> list[str]:

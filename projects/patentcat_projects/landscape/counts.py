@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from patentcat.hierarchy import ancestors
 from patentcat_projects.landscape.decisions import Family, Names, with_parents
-from patentcat_projects.landscape.shapes import CategoryCount, Estimate, Merge, NamedCount, YearCount
+from patentcat_projects.landscape.shapes import ApplicantMerge, CategoryCount, CountEstimate, NamedCount, YearCount
 from patentcat_training.evaluation.estimates import Sample, estimate
 
 K = TypeVar("K")
@@ -37,7 +37,7 @@ def by_category(
             outside=name in outside,
             families=counts[name],
             by_user=by_user[name],
-            estimate=Estimate.model_validate(found) if name in known and (found := ranges.get(name)) else None,
+            estimate=CountEstimate.model_validate(found) if name in known and (found := ranges.get(name)) else None,
         )
         for name in sorted(counts, key=place)
     ]
@@ -68,11 +68,11 @@ def by_name(
     return [NamedCount(name=name, families=table[name][0], categories=table[name][1]) for name in leading]
 
 
-def merges(spellings: Counter[str], names: Mapping[str, str]) -> list[Merge]:
+def merges(spellings: Counter[str], names: Mapping[str, str]) -> list[ApplicantMerge]:
     groups: dict[str, dict[str, int]] = defaultdict(dict)
     for spelling, count in spellings.most_common():
         groups[names[spelling]][spelling] = count
-    merged = [Merge(name=name, spellings=found) for name, found in groups.items() if [*found] != [name]]
+    merged = [ApplicantMerge(name=name, spellings=found) for name, found in groups.items() if [*found] != [name]]
     return sorted(merged, key=lambda merge: -sum(merge.spellings.values()))
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from patentcat.service.schemas import Shape
 
 
-class Estimate(Shape):
+class CountEstimate(Shape):
     """The count corrected by a random sample, with its 95% interval."""
 
     value: int
@@ -21,7 +21,7 @@ class CategoryCount(Shape):
     outside: bool = Field(description="Whether it stands for no category: the rest, off topic, or not classified.")
     families: int
     by_user: int
-    estimate: Estimate | None
+    estimate: CountEstimate | None
 
 
 class Count(Shape):
@@ -40,7 +40,7 @@ class NamedCount(Count):
     name: str
 
 
-class Merge(Shape):
+class ApplicantMerge(Shape):
     name: str
     spellings: dict[str, int] = Field(description="Each with its number of publications.")
 
@@ -90,7 +90,9 @@ class Landscape(Shape):
     years: list[YearCount]
     applicants: list[NamedCount] = Field(description="The leading ones, by their families within the categories.")
     applicants_in_all: int
-    merges: list[Merge] = Field(description="The applicants with several spellings or a corrected one, largest first.")
+    merges: list[ApplicantMerge] = Field(
+        description="The applicants with several spellings or a corrected one, largest first."
+    )
     countries: list[NamedCount]
     map: list[Point] = Field(description="A random sample, if there are many families.")
     themes: list[Theme]

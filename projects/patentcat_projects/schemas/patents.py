@@ -6,7 +6,7 @@ from pydantic import Field, StringConstraints
 
 from patentcat.model.explain import Explanation
 from patentcat.service.schemas import Shape
-from patentcat_projects.schemas.projects import MOST_CATEGORIES, CategoryName, Given
+from patentcat_projects.schemas.projects import MOST_CATEGORIES, CategoryName, RequestBody
 
 MOST_LABELS, LONGEST_PAGE = 200_000, 10_000
 Text = Annotated[str, StringConstraints(max_length=1000)]
@@ -14,7 +14,7 @@ Labels = Annotated[list[CategoryName], Field(max_length=MOST_CATEGORIES)]
 Picked = Literal["random", "model"]
 
 
-class Filters(Given):
+class Filters(RequestBody):
     """All that are given must hold."""
 
     q: Text | None = Field(None, description='Words or "a phrase" in the whole text, a number, or a code.')
@@ -109,7 +109,7 @@ class Label(Shape):
 _EXAMPLE: dict[str, Any] = {"labels": [{"id": "US10000000B2", "labels": ["solar"]}]}
 
 
-class Signed(Given):
+class Signed(RequestBody):
     by: str = Field("", max_length=100, description="Who does this, for the history.")
 
 
@@ -141,7 +141,7 @@ class Change(Shape):
     revision: int
 
 
-class ApplicantMerges(Given):
+class ApplicantMerges(RequestBody):
     """For `PUT P/applicants`. `GET P/landscape`, `P/landscape.html` and `P/landscape.xlsx` follow it."""
 
     names: dict[Text, Text | None] = Field(
@@ -149,7 +149,7 @@ class ApplicantMerges(Given):
     )
 
 
-class ThemeCategory(Given):
+class ThemeCategory(RequestBody):
     """For `POST P/landscape/themes`: a theme's words become the keywords of a new category."""
 
     theme: int = Field(ge=0)

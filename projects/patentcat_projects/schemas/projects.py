@@ -22,7 +22,7 @@ TrainingState = Literal["idle", "running", "waiting", "paused", "failed"]
 Phrases = Annotated[list[Annotated[str, StringConstraints(max_length=500)]], Field(max_length=1000)]
 
 
-class Given(Shape, defer_build=False):
+class RequestBody(Shape, defer_build=False):
     """What FastAPI parses. If pydantic builds that only at its first use, it writes a warning into the log."""
 
     @model_validator(mode="before")
@@ -32,7 +32,7 @@ class Given(Shape, defer_build=False):
         return from_json(body) if isinstance(body, bytes) else body
 
 
-class ProjectName(Given, json_schema_extra={"examples": [{"name": "Solar cookers"}]}):
+class ProjectName(RequestBody, json_schema_extra={"examples": [{"name": "Solar cookers"}]}):
     """For `POST /projects`, and to rename: `PATCH P`."""
 
     name: NewName = Field(description="Any text without a slash. Names that differ only in letter case are the same.")
@@ -71,7 +71,9 @@ class CategoryCounts(Shape):
     predicted: int = Field(description="Patents that the model put here.")
 
 
-class CategoryList(Given, json_schema_extra={"examples": [{"categories": [{"name": "solar"}, {"name": "wind"}]}]}):
+class CategoryList(
+    RequestBody, json_schema_extra={"examples": [{"categories": [{"name": "solar"}, {"name": "wind"}]}]}
+):
     """For `PUT P/categories`: the whole list. One that has labels cannot be left out: merge it, or take them off."""
 
     categories: list[Category] = Field(max_length=MOST_CATEGORIES)
@@ -84,14 +86,14 @@ class CategoryList(Given, json_schema_extra={"examples": [{"categories": [{"name
     )
 
 
-class Merge(Given):
+class Merge(RequestBody):
     """For `POST P/categories/merge`. With one name and a new `into`, it renames. Labels follow."""
 
     names: list[CategoryName] = Field(min_length=1, max_length=MOST_CATEGORIES)
     into: CategoryName
 
 
-class Split(Given):
+class Split(RequestBody):
     """For `POST P/categories/split`. Each label goes to the likeliest part, and is marked to be checked again."""
 
     name: CategoryName
@@ -205,7 +207,7 @@ class Project(Shape):
     published: ModelVersion | None
 
 
-class Publish(Given):
+class Publish(RequestBody):
     """For `POST P/publish`, which trains on every label, and answers with the model's name and version."""
 
     model: str | None = Field(None, max_length=100, description="By default, a name made from the project's.")

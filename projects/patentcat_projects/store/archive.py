@@ -7,7 +7,6 @@ migrated like any other, and checked.
 import shutil
 import sqlite3
 import zipfile
-import zlib
 from pathlib import Path
 from typing import IO, Annotated, Literal
 
@@ -15,6 +14,7 @@ import msgspec
 
 from patentcat.errors import DamagedFileError
 from patentcat.service.http.errors import past_limit
+from patentcat.system.zips import ZIP_DAMAGE
 from patentcat_projects.store import labels, patents
 from patentcat_projects.store.database import Database, migrate, new_database, transaction, version
 from patentcat_projects.store.shelf import Shelf, exports_lock, name_of, sync
@@ -22,7 +22,7 @@ from patentcat_projects.store.state import read_state, write_state
 
 _MANIFEST, _LONGEST_MANIFEST, _LONGEST_ROW = "project.json", 10_000, 1 << 28
 _NOT_KEPT = ("results", "offers", "sqlite_sequence")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, OverflowError, UnicodeError)
+_DAMAGE = (*ZIP_DAMAGE, KeyError, OverflowError, UnicodeError)
 
 
 class _Manifest(msgspec.Struct):

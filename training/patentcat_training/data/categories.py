@@ -135,7 +135,7 @@ def _prefixes(text: str, category: str) -> list[str]:
     """`H01M4` and `H01M4/00` both give `H01M4/`, which `H01M41/00` does not start with."""
     text = text.upper().rstrip("*+ ")
     if group := _MAIN_GROUP.fullmatch(text):
-        return [f"{''.join(group[1].split())}{group[2]}/{'0' * (group[3] == '0')}"]
+        return [f"{''.join(group[1].split())}{group[2]}/{'0' if group[3] == '0' else ''}"]
     if _SHORT_SUBGROUP.fullmatch(compact := "".join(text.split())):
         return [compact]
     codes = parse_codes(text)

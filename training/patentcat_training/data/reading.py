@@ -52,7 +52,7 @@ class Labelled:
         if data.pool:
             self.tell(f"Unlabelled: {len(data.pool):,} of {len(patents):,} patents.")
         with_scheme = "with" if scheme else "without"
-        count = f"{len(data):,}{' labelled' * bool(data.pool)}"
+        count = f"{len(data):,}{' labelled' if data.pool else ''}"
         self.tell(f"{count} patents in {len(data.classes):,} classes, {with_scheme} the CPC scheme.")
         return data
 

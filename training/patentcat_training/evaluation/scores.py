@@ -130,8 +130,8 @@ def _learners(folds: Sequence[Predictions], truth: Bools) -> dict[str, dict[str,
     return scores
 
 
-def headline(scores: dict[str, Any], multi_label: bool) -> str:
-    first = f"Micro-F1 {scores['micro_f1']:.1%}" if multi_label else f"Accuracy {scores['accuracy']:.1%}"
+def headline(scores: dict[str, Any], categories: Categories) -> str:
+    first = f"Micro-F1 {scores['micro_f1']:.1%}" if categories.multi_label else f"Accuracy {scores['accuracy']:.1%}"
     abstained = (
         f" {scores['abstained']:,} got no label, for want of evidence or as off topic." if scores["abstained"] else ""
     )

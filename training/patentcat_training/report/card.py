@@ -60,7 +60,7 @@ def _scores(model: Model) -> list[str]:
     estimates = model.scores.get("estimates")
     return [
         f"Cross-validated on the training patents: {model.scores['method']}, each time fitting the whole model"
-        f" again, its fusion included. {headline(model.scores, model.multi_label)}",
+        f" again, its fusion included. {headline(model.scores, model.categories)}",
         "\n".join(f"| {' | '.join(row)} |" for row in table),
         model.scores.get("basis", "The scores hold for patents like these, in a like mix of classes."),
         f"On a random sample of the export, accuracy is {in_words(estimates['accuracy'])}." if estimates else "",

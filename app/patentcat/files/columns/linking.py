@@ -79,7 +79,7 @@ def _entries(export: Export) -> list[_Linked]:
             entries.append(_Linked(patent.id or "", [], {name: _cell(getattr(patent, name)) for name in fields}))
         for row, owner in zip(batch.rows, batch.ordinals, strict=True):
             entry = entries[owner]
-            entry.numbers = entry.numbers or numbers.own(row)
+            entry.numbers = entry.numbers or numbers.of(row)
             _add(entry.values, ((name, row[position]) for position, name in other))
     return entries
 
@@ -110,7 +110,7 @@ def _absorb(entries: list[_Linked], new: list[_Linked]) -> None:
 
 def _matched(bases: Sequence[Export], entries: Sequence[_Linked]) -> set[int]:
     index = NumberIndex([entry.numbers for entry in entries])
-    rows = (numbers for base in bases for numbers in map(RowNumbers(base).own, base.table.rows()))
+    rows = (numbers for base in bases for numbers in map(RowNumbers(base).of, base.table.rows()))
     return {found for numbers in rows for found in index.find(numbers)}
 
 
@@ -122,7 +122,7 @@ def _widened(base: Export, entries: Sequence[_Linked], rest: Sequence[_Linked], 
     def rows() -> Iterator[Row]:
         for row in base.table.rows():
             values: dict[str, Any] = {}
-            for found in index.find(numbers.own(row)):
+            for found in index.find(numbers.of(row)):
                 _add(values, entries[found].values.items())
             yield [*row, *(values.get(name, "") for name in columns)]
         for entry in rest:

@@ -26,24 +26,24 @@ class RowNumbers:
         self._ids = [p for p, rank in zip(found, ranks, strict=True) if rank < names.FIRST_WEAK_ID] or found[:1]
         self._countries = export.layout.get("country", ())
         keys = [names.key(name[:100]) for name in header]
-        own = (p for p, name in enumerate(header) if not names.is_about_other_documents(name))
-        self._applications = [p for p in own if _APPLICATION.fullmatch(keys[p])][:1]
+        columns = (p for p, name in enumerate(header) if not names.is_about_other_documents(name))
+        self._applications = [p for p in columns if _APPLICATION.fullmatch(keys[p])][:1]
         members = [position for position, key in enumerate(keys) if _MEMBERS.fullmatch(key)]
         self._members = [p for p in members if not _WIDER_FAMILY.search(header[p])] or members
 
-    def own(self, row: Row) -> list[Number]:
+    def of(self, row: Row) -> list[Number]:
         country = next((code for p in self._countries if len(code := cells.plain(row[p]).upper()) == 2), "")
         numbers = [Number.of(written, country) for p in self._ids for written in cells.identifiers(row[p])]
         # Beside a publication number, a bare "id" is a row count that means nothing in another file.
         return [number for number in numbers if number.country] or numbers
 
-    def related(self, row: Row, own: list[Number]) -> list[str]:
+    def related(self, row: Row, numbers: list[Number]) -> list[str]:
         """Keys for `Patent.related`."""
         listed = [written for p in self._members for cell in _members(row[p]) for written in _parts(cell)]
-        keys = [number.key for number in (*own, *map(Number.of, listed)) if number.country]
+        keys = [number.key for number in (*numbers, *map(Number.of, listed)) if number.country]
         keys += [written for written in listed if written.startswith(_APPLICATION_MARK)]
         for position in self._applications:
-            keys += _application_keys(row[position], own[0].country if own else "")
+            keys += _application_keys(row[position], numbers[0].country if numbers else "")
         return keys
 
 

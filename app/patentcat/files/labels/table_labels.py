@@ -83,7 +83,7 @@ class _Gathered:
         self.entries += [Entry(batch.patents[position], []) for position in batch.new]
         self.owners += batch.ordinals
         for row, owner in zip(batch.rows, batch.ordinals, strict=True):
-            numbers = self._numbers.own(row)
+            numbers = self._numbers.of(row)
             self.entries[owner].numbers.extend(numbers)
             self.related[owner].update(self._numbers.related(row, numbers))
             for position in self._pick_columns:

@@ -10,6 +10,7 @@ from typing import IO, Any, cast
 
 from patentcat.errors import DamagedFileError, FileTooLargeError, InputError, LimitError
 from patentcat.files.tables.limits import ALWAYS_UNPACKED, LARGEST_DOCUMENT, MOST_EXPANSION, Limits
+from patentcat.system.zips import ZIP_DAMAGE
 
 
 class Source:
@@ -70,7 +71,7 @@ def _only_member(path: Path) -> zipfile.ZipInfo:
             if len(members) == 1:
                 archive.open(members[0]).close()
                 return members[0]
-    except (zipfile.BadZipFile, RuntimeError, ValueError) as error:
+    except (*ZIP_DAMAGE, ValueError) as error:
         raise InputError(f"{path} is cut off, is locked or is not a ZIP archive ({error}).") from None
     raise InputError(f"{path} holds {len(members):,} files. Unpack it, and name those to read.")
 

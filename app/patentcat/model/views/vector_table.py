@@ -12,7 +12,7 @@ import numpy as np
 
 import patentcat
 from patentcat.component import Component, Stored
-from patentcat.kernels.arrays import Array, Bools, Floats, Ints, Ragged
+from patentcat.kernels.arrays import Array, Floats, Ints, Ragged
 from patentcat.kernels.jit import kernel
 from patentcat.kernels.lookup import Lookup
 from patentcat.kernels.matrix import Rows, square
@@ -60,10 +60,6 @@ class VectorTable(Component):
 
     def sums(self, weights: Rows) -> Floats:
         return _unit_sums(*weights[:3], self.rows, self.scales)
-
-    def knows(self, keys: Ints) -> Bools:
-        """Whether each word's key has a row: whether the word is English, as patents write it."""
-        return self._word_lookup.places(keys) >= 0
 
     def word_weights(self, words: Words, least_known: float = _LEAST_KNOWN) -> Rows:
         """[text, row]. A text with a smaller share of known words is taken to be foreign, and is empty."""

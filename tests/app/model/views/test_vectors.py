@@ -41,7 +41,7 @@ def test_a_code_that_does_not_exist_means_what_is_known_above_it():
 
 def test_an_unseen_word_is_read_by_its_letters():
     table = built_in_table()
-    assert table.knows(scan(["laparoscoping device"], 9).keys).tolist() == [False, True]
+    assert np.isin(scan(["laparoscoping device"], 9).keys, table.words).tolist() == [False, True]
     with_word, without, topic = table.of_texts(["laparoscoping device", "device", "surgery"])
     assert with_word @ topic > without @ topic + 0.1
 
