@@ -19,7 +19,7 @@ from patentcat.model.model import Model
 from patentcat.model.result_columns import categories
 from patentcat.patent import Patent
 from patentcat_training.data.targets import labelled_for
-from patentcat_training.evaluation.evaluate import evaluate, unknown_overlap
+from patentcat_training.evaluation.evaluate import evaluate
 from patentcat_training.evaluation.intervals import Interval, share
 from patentcat_training.evaluation.parents import judged_labels
 
@@ -106,8 +106,6 @@ def compare(
     patents = [patent for patent in reader.patents() if not patent.is_empty]
     labelled = labelled_for(old.target, patents)
     unseen = [patent for patent in labelled if not (old.has_seen(patent) or new.has_seen(patent))]
-    for warning in (*unknown_overlap(old), *unknown_overlap(new)) if unseen else ():
-        tell(f"Warning: {warning}")
     moved = [
         Move(patent.id, patent.title, "; ".join(before), "; ".join(after), was, now)
         for patent, (before, was), (after, now) in zip(patents, _said(old, patents), _said(new, patents), strict=True)
