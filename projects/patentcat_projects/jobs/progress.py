@@ -35,6 +35,8 @@ def review(
         suspects = {_identity(outcomes.patents[suspect.row]) for suspect in outcomes.suspects(_MOST_DOUBTED)}
         doubtful = [number for number in view.labels if _identity(patents[number]) in suspects]
     if view.state.find:
+        # Accuracy on patents that were offered for being the likeliest says nothing of the rest.
+        scores.accuracy, scores.weakest = scores.accuracy if sample else None, None
         status = screening_status(patents, view.state.find, model=found, groups=view.index.families)
         scores.stop, scores.advice = status["reached"], " ".join(sentences(status | {"threshold": None}))
         if status["remaining"] is not None and (so_far := status["found"]):

@@ -27,7 +27,8 @@ from patentcat_training.cross_validation import CrossValidated
 from patentcat_training.labelling.rounds import suggest
 from patentcat_training.workflow import train
 
-_QUEUE = 20
+_QUEUE, _FIND_QUEUE = 20, 200
+"""The likeliest cost no more to pick in number, and the stopping rule counts only patents that were picked."""
 _STALEST_SCORES = 10
 """While labels keep coming, the order matters more than the scores, until those are this many changes behind."""
 _LOOK_SECONDS = 0.1
@@ -143,7 +144,8 @@ class _Round:
             patents[number] = Patent()  # An empty patent is never offered.
         model, categories = (found.model, None) if found else (None, described(view.state.categories))
         with suppress(InputError):
-            picked = suggest(model, patents, _QUEUE, find=view.state.find, predictions=found, categories=categories)
+            count = _FIND_QUEUE if view.state.find else _QUEUE
+            picked = suggest(model, patents, count, find=view.state.find, predictions=found, categories=categories)
             self._store(Queue(self._revision, [(pick.row, str(pick.patent.picked)) for pick in picked]))
 
     def _store(self, *results: StoredResult) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from patentcat_projects.operations.categories import Names
+from patentcat_projects.operations.categories import Names, within
 from patentcat_projects.operations.selecting import select
 from patentcat_projects.schemas.patents import BulkLabels, Change, LabelList, Skip
 from patentcat_projects.store import labels
@@ -86,16 +86,19 @@ def _next(view: Snapshot, count: int, reader: str) -> dict[int, str]:
 
 
 def _candidates(view: Snapshot, queue: list[tuple[int, str]], reserved: list[int]) -> Iterator[tuple[int, str]]:
-    """One a family. When the queue is used up, the least sure stand in until the next training is done."""
+    """One a family. When the queue is used up, others stand in until the next training is done."""
 
-    def least_sure() -> Iterator[tuple[int, str]]:
-        shuffled = np.random.default_rng(0).permutation(len(view))
-        for number in shuffled[np.argsort(view.confidence[shuffled], kind="stable")].tolist():
+    def stand_ins() -> Iterator[tuple[int, str]]:
+        """The least sure, after the surest of the category that is to be found."""
+        find, shuffled = view.state.find, np.random.default_rng(0).permutation(len(view))
+        wanted = view.where(lambda names: find is not None and any(within(name, find) for name in names))
+        keys = np.where(wanted, -view.confidence, view.confidence)
+        for number in shuffled[np.argsort(keys[shuffled], kind="stable")].tolist():
             yield number, ""
 
     families = view.index.families
     taken = set(families[view.labelled | view.skipped | view.mask(reserved)].tolist())
-    for number, pick in chain(queue, least_sure()):
+    for number, pick in chain(queue, stand_ins()):
         if families[number] not in taken:
             taken.add(families[number])
             yield number, pick

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from patentcat.errors import InputError
 from patentcat.files.columns.export import Export
-from patentcat.files.columns.layout import check_choices
+from patentcat.files.columns.layout import CHOOSABLE, check_choices
 from patentcat.files.formats import open_tables
 from patentcat.files.labels.audit import listed, tidy
 from patentcat.files.labels.corrections import decisions_in
 from patentcat.files.labels.overlay import Overlay
 from patentcat.files.labels.table_labels import read_labelled
 from patentcat.files.reader import Reader, is_label_list
-from patentcat.files.tables import cells, names
+from patentcat.files.tables import cells
 from patentcat.files.tables.limits import Limits
 from patentcat.files.tables.table import Table
 from patentcat_projects.schemas.projects import ExportPreview, TablePreview
@@ -84,17 +84,15 @@ def preview(folder: Path, path: Path, columns: Choices, limits: Limits) -> Expor
         except InputError as error:
             problem = error.cause.replace(str(path), path.name)
     shown = [_preview(export, export.table.name.replace(str(path), path.name)) for export in exports[:_TABLES_SHOWN]]
-    return ExportPreview(tables=shown, fields=list(names.FIELDS), problem=problem)
+    return ExportPreview(tables=shown, fields=list(CHOOSABLE), problem=problem)
 
 
 def _preview(export: Export, name: str) -> TablePreview:
-    header = export.table.header
+    header, found = export.table.header, export.layout | export.details.columns()
     return TablePreview(
         name=name,
         header=header,
-        columns={
-            field: [header[at] for at in export.layout[field]] for field in names.FIELDS if field in export.layout
-        },
+        columns={field: [header[at] for at in found[field]] for field in CHOOSABLE if found.get(field)},
         rows=[[cells.shown(cell)[:_CHARACTERS_SHOWN] for cell in row] for row in export.sample()[:_ROWS_SHOWN]],
     )
 

@@ -35,6 +35,14 @@ def test_columns_are_shown_before_anything_is_kept(still):
     assert still.get()["exports"] == []
 
 
+def test_the_columns_of_dates_and_applicants_are_shown_and_can_be_chosen(still):
+    content = b"id,title,Priority date,Wer\nA,rotor blade,2020-01-31,Acme\n"
+    preview = still.drop(content, path="/exports/preview")
+    assert preview["tables"][0]["columns"]["date"] == ["Priority date"] and "applicants" in preview["fields"]
+    still.drop(content, columns='{"applicants": "Wer"}')
+    assert still.get("/patents/A")["applicants"] == ["Acme"]
+
+
 def test_removing_an_export_loses_no_label_that_was_given_here(client, still, patents):
     first = still.add([patents[0]._replace(title="Zanzibar"), *patents[1:10]], 2)
     still.add(patents[5:15])

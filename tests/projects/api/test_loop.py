@@ -4,6 +4,8 @@ import io
 
 import openpyxl
 
+from patentcat_projects.store.database import transaction
+
 
 def label_next(project, truth, count):
     shown = []
@@ -56,14 +58,19 @@ def test_publishing_takes_no_other_models_name(client, still, patents):
     assert "did not publish" in still.call("POST", "/publish", 409)["error"]
 
 
-def test_finding_more_like_these(project, patents):
+def test_finding_more_like_these(client, project, patents):
     truth = {patent.id: ["mine" if patent.labels == ("wind",) else "other"] for patent in patents}
     project.add(patents)
     assert [c["name"] for c in project.name_categories([], find="mine")["categories"]] == ["mine", "other"]
     project.label({patent.id: ["mine"] for patent in patents[2:9:3]})
     project.settled()
     assert sum(truth[patent["id"]] == ["mine"] for patent in label_next(project, truth, 10)) >= 8
-    assert "Found so far" in project.settled()["scores"]["advice"]
+    project.label({patent.id: ["other"] for patent in patents[0:15:3]})
+    scores = project.settled()["scores"]
+    assert "Found so far" in scores["advice"] and scores["accuracy"] is scores["weakest"] is None
+    with transaction(client.app.state.shelf.find(project.pause().name), write=True) as database:
+        database.execute("DELETE FROM results WHERE name = 'Queue'")
+    assert [truth[patent["id"]] for patent in project.get("/next", count=5)["patents"]] == [["mine"]] * 5
 
 
 def test_a_wrong_label_is_doubted_until_it_is_confirmed(project, patents):

@@ -172,7 +172,6 @@ def test_a_dropped_file_is_sorted_and_filtered_by_confidence(page):
     expect(numbers).to_have_text(["US100", "US9", "EP7", "US10"])
     for end, percentage, left in ("Lowest", "20", 3), ("Highest", "21", 0), ("Highest", "", 3):
         page.get_by_label(f"{end} confidence").fill(percentage)
-        page.keyboard.press("Enter")
         expect(page.locator(".shown")).to_contain_text(f"of {left}" if left else "No patent matches")
 
 

@@ -15,7 +15,7 @@ Layout = dict[str, list[int]]
 Choices = Mapping[str, Sequence[str]]
 """For each field that the user has settled, the names of its columns."""
 
-_CHOOSABLE = (*names.FIELDS, *DETAIL_FIELDS)
+CHOOSABLE = (*names.FIELDS, *DETAIL_FIELDS)
 _CPC_ONLY = re.compile(r"^Y|[A-Z]2\d{3}/|/\d{5}|/00\d")
 
 
@@ -24,9 +24,9 @@ def check_choices(columns: Mapping[str, str | Sequence[str]] | None) -> Choices:
     choices: dict[str, list[str]] = {}
     for given, value in (columns or {}).items():
         field = {"label": "labels", "applicant": "applicants"}.get(names.key(given), names.key(given))
-        if field not in _CHOOSABLE:
+        if field not in CHOOSABLE:
             raise InputError(
-                f"There is no field {given!r}.{did_you_mean(given, _CHOOSABLE)} The fields are {', '.join(_CHOOSABLE)}."
+                f"There is no field {given!r}.{did_you_mean(given, CHOOSABLE)} The fields are {', '.join(CHOOSABLE)}."
             )
         choices.setdefault(field, []).extend(filter(None, [value] if isinstance(value, str) else value))
     return choices

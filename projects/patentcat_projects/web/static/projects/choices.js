@@ -14,7 +14,7 @@ export function shortcut(event) {
 }
 
 export function Choices({ patent: { guess: given, probabilities }, project, onLabel }) {
-  const { categories, multi_label, find } = project;
+  const { categories, multi_label } = project;
   const names = categories.map(({ name }) => name);
   // Accepting a guess whose category has since been renamed would bring the old name back.
   const guess = given?.every((name) => names.includes(name)) ? given : null;
@@ -30,6 +30,8 @@ export function Choices({ patent: { guess: given, probabilities }, project, onLa
   const matching = ordered.filter((name) => name.toLowerCase().includes(wanted.toLowerCase()));
   const offered = wanted && !names.some((name) => same(name, wanted)) ? [...matching, wanted] : matching;
   const shown = wanted ? offered : [...new Set([...ordered, ...(multi_label ? ticked : [])])];
+  // A project with a category for the rest needs no second way to say so.
+  const rest = !multi_label && names.find((name) => same(name, "other"));
   const accept = () => (multi_label ? onLabel(ticked) : guess && onLabel(guess));
 
   function choose(name) {
@@ -42,7 +44,7 @@ export function Choices({ patent: { guess: given, probabilities }, project, onLa
   useListener("keydown", (event) => {
     const key = shortcut(event);
     const name = key.length === 1 && names[DIGITS.indexOf(key)];
-    const others = { enter: accept, 0: !find && (() => onLabel([])), "/": () => search.current.focus() };
+    const others = { enter: accept, 0: () => onLabel(rest ? [rest] : []), "/": () => search.current.focus() };
     const act = name ? () => choose(name) : others[key];
     if (!act) return;
     event.preventDefault();
@@ -66,7 +68,7 @@ export function Choices({ patent: { guess: given, probabilities }, project, onLa
             <small>${`${parentOf(name)} > `}</small>`}${childOf(name)}</span>
           ${shares.has(name) && html`<small>${percent(shares.get(name), 0)}</small>`}
         </button>`)}
-      ${!find && !wanted && html`
+      ${!rest && !wanted && html`
         <button onClick=${() => onLabel([])}><kbd>0</kbd><span class="quiet">${NO_CATEGORY}</span></button>`}
     </div>
     <input ref=${search} aria-label="Find or add a category" placeholder="Press / to find or add a category"

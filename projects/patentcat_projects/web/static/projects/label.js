@@ -46,7 +46,8 @@ export function Label({ project, routes, reload }) {
     <div class="labelling" onClick=${release}>
       ${patent ? html`<${Suggestion} key=${patent.id} patent=${patent} busy=${next.busy} />` : html`
         <${Empty} busy=${next.busy}>${next.busy ? "Choosing a patent…" : !next.error && html`
-          <b>Nothing is left to label</b><a href=${routes.link("review")}>Review the table</a>`}<//>`}
+          <b>Nothing is left to label</b><a href=${routes.link("review")}>Review the table</a>
+          <a href=${routes.link("review", { only: "skipped" })}>See any that were skipped</a>`}<//>`}
       <aside class="stack">
         <section class="card deciding" aria-busy=${Boolean(busy || next.busy)}>
           ${patent && html`<${Choices} key=${patent.id} patent=${patent} project=${project} onLabel=${label} />`}

@@ -30,11 +30,12 @@ const Estimate = ({ title, estimate: { value, low, high, method } }) => html`
     <details><summary>How this is estimated</summary><p class="quiet">${method}</p></details>
   </div>`;
 
-export function Scores({ project: { scores: { accuracy, recall, weakest, stop, advice }, doubtful }, routes }) {
+export function Scores({ project: { scores, doubtful, find }, routes }) {
+  const { accuracy, recall, weakest, stop, advice } = scores;
   return html`
     ${recall && html`<${Estimate} title="found" estimate=${recall} />`}
     ${accuracy && !recall && html`<${Estimate} title="right" estimate=${accuracy} />`}
-    ${!accuracy && !recall && html`<p><b>No scores yet.</b></p>`}
+    ${!accuracy && !recall && html`<p><b>${find ? `Finding more of “${find}”` : "No scores yet."}</b></p>`}
     ${advice && html`<p class=${stop ? "done" : "quiet"}>${advice}</p>`}
     ${weakest && html`<p class="quiet">Weakest category: <a href=${routes.link("review", { category: weakest })}>
       ${weakest}</a></p>`}

@@ -22,31 +22,34 @@ const LINKED = {
   families: () => "One patent a family",
 };
 
-const asShare = (percentage) => (Math.min(Math.max(percentage, 0), 100) / 100).toFixed(4);
+const asShare = (percentage) => percentage && (Math.min(Math.max(percentage, 0), 100) / 100).toFixed(4);
+const asPercentage = (share) => share && String(Number((100 * share).toFixed(2)));
 
-export function Filters({ query, categories, kinds = Object.keys(KINDS), onQuery }) {
-  const [typed, setTyped] = useState(query.q ?? "");
-  useLayoutEffect(() => setTyped(query.q ?? ""), [query.q]);
+/** It reports once typing pauses. `read` gives the value of a text, and `write` the text of a value. */
+function TypedInput({ value = "", read = String, write = String, onPause, ...rest }) {
+  const [typed, setTyped] = useState(write(value));
+  useLayoutEffect(() => void (read(typed) !== value && setTyped(write(value))), [value]);
   useEffect(() => {
-    const timer = typed !== (query.q ?? "") && setTimeout(() => onQuery({ q: typed }), TYPING_PAUSE);
+    const timer = read(typed) !== value && setTimeout(() => onPause(read(typed)), TYPING_PAUSE);
     return () => clearTimeout(timer);
   }, [typed]);
+  return html`<input ...${rest} value=${typed} onInput=${(event) => setTyped(event.target.value)} />`;
+}
 
+export function Filters({ query, categories, kinds = Object.keys(KINDS), onQuery }) {
   const names = withParents([...categories, query.category]);
   const choice = (title, name, options) => html`
     <label>${title} <${Select} name=${name} value=${query[name] ?? options[0][0]} options=${options}
       onPick=${(value) => onQuery({ [name]: value })} /></label>`;
-  // The field is left alone until its value changes, since a retraining may redraw it while someone types.
   const bound = (title, name, placeholder) => html`
-    <input type="number" aria-label=${title} placeholder=${placeholder} min="0" max="100" step="any"
-      defaultValue=${query[name] ? Number((100 * query[name]).toFixed(2)) : ""} key=${query[name]}
-      onChange=${({ target: { value } }) => onQuery({ [name]: value && asShare(value) })} />`;
+    <${TypedInput} type="number" aria-label=${title} placeholder=${placeholder} min="0" max="100" step="any"
+      value=${query[name]} read=${asShare} write=${asPercentage} onPause=${(share) => onQuery({ [name]: share })} />`;
   const linked = Object.keys(LINKED).filter((name) => name in query);
   return html`
     <div class="fields" role="search">
       <label class="double">Search
-        <input type="search" placeholder="Words, “a phrase”, a number or a code" value=${typed}
-          onInput=${(event) => setTyped(event.target.value)} />
+        <${TypedInput} type="search" placeholder="Words, “a phrase”, number or code" value=${query.q}
+          onPause=${(q) => onQuery({ q })} />
       </label>
       ${choice("Category", "category", [["", "All"], ...names])}
       ${choice("Decided by", "decided_by", [["", "Anyone"], ["user", "A person"], ["model", "The model"]])}
