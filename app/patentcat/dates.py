@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
+from patentcat.system.accents import without_accents
+
 Order = Literal["day first", "month first", "unknown"]
 
 _FIRST_YEAR, _LAST_YEAR = 1790, 2099  # PATSTAT writes 9999 for an unknown date.
@@ -86,7 +88,7 @@ def order_of(written: Iterable[str]) -> Order:
 def _plain(written: str) -> str:
     text = written[:_LONGEST].casefold()
     if not text.isascii():
-        text = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text)))
+        text = unicodedata.normalize("NFC", without_accents(text))
         text = _ERA.sub(lambda era: str(_ERAS[era[1]] + int(era[2].replace("元", "1"))), text)
     return _TIME.sub(" ", text).strip()
 

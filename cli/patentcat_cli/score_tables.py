@@ -4,7 +4,7 @@ import textwrap
 from typing import TYPE_CHECKING, Any
 
 from patentcat_cli.display import printable, show_table
-from patentcat_training.evaluation.estimates import Estimates
+from patentcat_training.evaluation.estimates import Estimates, largest_first
 from patentcat_training.evaluation.intervals import Interval, is_telling
 from patentcat_training.evaluation.scores import NO_SCORES, class_table, headline, weakest
 
@@ -51,7 +51,7 @@ def _print_estimates(estimates: Estimates) -> None:
     def cell(interval: Interval | None, form: str) -> str:
         return "{value:?} ({low:?} to {high:?})".replace("?", form).format(**interval) if interval else ""
 
-    classes = sorted(estimates["classes"].items(), key=lambda pair: -pair[1]["predicted"] - pair[1]["labelled"])
+    classes = largest_first(estimates)
     header = ["class", "labelled", "in the export", "precision", "recall"]
     rows = [
         [name, f"{row['labelled']:,}", cell(row["count"], ",.0f")]

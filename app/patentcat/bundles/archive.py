@@ -1,10 +1,8 @@
 """A bundle as one zip file, to hand to someone else."""
 
-import lzma
 import re
 import shutil
 import zipfile
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -18,6 +16,7 @@ from patentcat.files.writers import whole_file
 from patentcat.model.model import Model
 from patentcat.model.views.distances import Prototype
 from patentcat.system.scratch import scratch_folder
+from patentcat.system.zips import ZIP_DAMAGE
 
 MOST_BYTES = 4 << 30
 MOST_FILES = 20_000
@@ -89,7 +88,7 @@ def _unpack(path: Path, folder: Path) -> None:
             archive.extractall(folder)
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError) as error:
+    except (*ZIP_DAMAGE, ValueError) as error:
         raise BundleError(f"{path} is damaged, or is not a zip file ({error}). Copy it again.") from None
 
 

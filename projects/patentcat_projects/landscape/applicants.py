@@ -10,6 +10,7 @@ from patentcat.errors import InputError
 from patentcat.files.formats import open_tables
 from patentcat.files.tables import cells, names
 from patentcat.files.tables.limits import NO_LIMITS
+from patentcat.system.accents import without_accents
 
 SPELLING, COUNTED_AS, AUTOMATIC = "spelling", "counted as", "without corrections"
 """The columns of a table of corrections. The last is optional."""
@@ -33,7 +34,7 @@ def applicant_key(spelling: str) -> str:
     text = spelling.casefold()
     if not text.isascii():
         text = _ASIAN_FORMS.sub(" ", unicodedata.normalize("NFKC", text))
-        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+        text = without_accents(text)
     text = " ".join(re.findall(r"[^\W_]+", _SILENT.sub("", text).replace("&", " and ")))
     words = _LEADING.sub("", _INITIALS.sub("", text)).split()
     ends_in_form = False

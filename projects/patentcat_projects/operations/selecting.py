@@ -1,7 +1,6 @@
 """Filters, and the order of a table of patents."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patentcat.kernels.arrays import Bools, Floats, Ints
+from patentcat.system.accents import without_accents
 from patentcat_projects.operations.categories import Names, within
 from patentcat_projects.operations.landscape import behind
 from patentcat_projects.operations.search import search
@@ -20,7 +20,7 @@ from patentcat_projects.store.patents import read_titles
 from patentcat_projects.store.snapshot import Labels, Snapshot, remembered, snapshot
 
 _OF_LANDSCAPE = ("year", "applicant", "country", "theme")
-_DIGITS, _ACCENTS = re.compile(r"\d+"), re.compile("[\u0300-\u036f]")
+_DIGITS = re.compile(r"\d+")
 
 
 class Selection(NamedTuple):
@@ -91,8 +91,8 @@ def ordered(view: Snapshot, database: Database, numbers: Ints, order: str) -> In
 
 def _ranks(texts: Sequence[str]) -> Floats:
     """Each text's place in the alphabet, whatever its case and accents, with 9 before 10 and empty ones last."""
-    plain = (unicodedata.normalize("NFKD", text.casefold()) for text in texts)
-    keys = [_DIGITS.sub(lambda digits: digits[0].zfill(20), _ACCENTS.sub("", text)) for text in plain]
+    plain = (without_accents(text.casefold()) for text in texts)
+    keys = [_DIGITS.sub(lambda digits: digits[0].zfill(20), text) for text in plain]
     places = {key: place for place, key in enumerate(sorted(set(keys)))} | {"": np.inf}
     return np.array([places[key] for key in keys], np.float64)
 

@@ -140,3 +140,8 @@ def is_same_size(patents: int, export: int | None) -> bool:
 
 def _key(patent: Patent) -> int:
     return zlib.crc32((patent.id or patent.title or patent.abstract).encode(errors="replace"))
+
+
+def largest_first(estimates: Estimates) -> list[tuple[str, ClassEstimates]]:
+    """Each class with its estimates, by its number of patents."""
+    return sorted(estimates["classes"].items(), key=lambda pair: -pair[1]["predicted"] - pair[1]["labelled"])

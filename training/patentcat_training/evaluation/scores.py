@@ -9,7 +9,8 @@ from patentcat.categories import Categories
 from patentcat.kernels.arrays import Bools, Floats
 from patentcat.model.predictions import Predictions
 from patentcat_training.evaluation.intervals import bounds
-from patentcat_training.evaluation.parents import judged_labels, unjudged
+from patentcat_training.evaluation.judged import Judged
+from patentcat_training.evaluation.parents import unjudged
 
 NO_SCORES = "No scores yet: there are too few labels to test the model on. Label some patents of each category."
 _BINS = 10
@@ -21,32 +22,25 @@ def score(folds: Sequence[Predictions]) -> dict[str, Any]:
 
     Macro-F1 is over the classes that some of these patents belong to.
     """
-    model, labels = folds[0].model, [names for fold in folds for names in judged_labels(fold)]
-    wanted = [model.categories.to_predict(names) for names in labels]
-    classes = [*model.classes, *sorted({label for names in wanted for label in names} - set(model.classes))]
-    unknown = ((0, 0), (0, len(classes) - len(model.classes)))
-    categories = Categories(names=tuple(classes), multi_label=model.multi_label)
-    truth = categories.indicators(wanted)
-    chosen = np.pad(np.vstack([fold.chosen for fold in folds]), unknown)
-    probabilities = np.pad(np.vstack([fold.probabilities for fold in folds]), unknown)
-    answered, exact = ~np.isnan(probabilities[:, 0]), (truth == chosen).all(axis=1)
-    judged = ~unjudged(folds, len(classes))
-    by_class = _by_class(classes, truth & judged, chosen & judged)
+    model, found = folds[0].model, Judged(folds)
+    truth, chosen = found.truth, found.chosen
+    judged = ~unjudged(folds, len(found.classes))
+    by_class = _by_class(found.classes, truth & judged, chosen & judged)
     f1 = [row["f1"] for row in by_class.values() if row["support"]]
     scores: dict[str, Any] = {
-        "patents": len(labels),
-        "abstained": int((~answered).sum()),
+        "patents": len(found.labels),
+        "abstained": int((~found.answered).sum()),
         "off_topic": sum(int(fold.off_topic.sum()) for fold in folds),
-        "accuracy": float(exact.mean()),
+        "accuracy": float(found.right.mean()),
         "micro_f1": micro_f1(truth, chosen),
         "macro_f1": float(np.mean(f1)) if f1 else 0.0,
-        "calibration_error": calibration_error(np.concatenate([f.confidence for f in folds]), exact),
+        "calibration_error": calibration_error(np.concatenate([f.confidence for f in folds]), found.right),
         "classes": by_class,
     }
     if parents := model.categories.parents:
         within = (np.column_stack([side[:, at].any(axis=1) for at in parents.values()]) for side in (truth, chosen))
         scores["parents"] = _by_class(list(parents), *within)
-    scores |= ranking_scores(probabilities, labels, categories)
+    scores |= ranking_scores(found.probabilities, found.labels, found.categories)
     if all(fold.breakdown is not None for fold in folds):
         scores["learners"] = _learners(folds, truth)
     return scores

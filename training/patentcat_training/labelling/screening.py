@@ -24,7 +24,7 @@ _MARGIN = 1.25
 """A ranking that learns no more is worse than the one that the curve was fitted to."""
 
 
-class Status(TypedDict):
+class ScreeningStatus(TypedDict):
     """Unread patents are counted one a family."""
 
     category: str
@@ -63,7 +63,7 @@ def screening_status(
     recall: float = RECALL,
     model: Model | Predictions | None = None,
     groups: Ints | None = None,
-) -> Status:
+) -> ScreeningStatus:
     """From all the patents, with their `labels` and `picked`.
 
     The threshold needs a model, or its predictions for all the patents. `groups` is their `families`, for a caller
@@ -74,7 +74,7 @@ def screening_status(
     unread = len(rows) + absent
     p, limit = p_value(answers, unread, allowed_misses(new, recall)), at_most(answers, unread)
     gains = expected_gains(answers, unread) if limit else np.zeros(0)
-    status: Status = {
+    status: ScreeningStatus = {
         "category": category,
         "recall": recall,
         "found": found,
@@ -102,7 +102,7 @@ def searched_for(patents: Sequence[Patent]) -> str | None:
     return latest.category if latest and latest.how == LIKELIEST else None
 
 
-def sentences(status: Status) -> list[str]:
+def sentences(status: ScreeningStatus) -> list[str]:
     name, target, unread = repr(status["category"]), f"{100 * status['recall']:g}%", status["unread"]
     said = [f"Found so far: {status['found']:,} labelled {name}, {status['new']:,} of them from suggestions."]
     if not unread:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from patentcat.categories import Categories
 from patentcat.kernels.arrays import Bools, Ints
 from patentcat.model.predictions import Predictions
-from patentcat_training.evaluation.parents import judged_labels
+from patentcat_training.evaluation.judged import Judged
+from patentcat_training.evaluation.scores import micro_f1
 
 _BINS = 10
 _LEAST_IN_BIN = 10
@@ -24,19 +24,12 @@ class Suspect(NamedTuple):
     doubt: float
 
 
-class Outcomes:
-    """`truth`, `chosen` and `probabilities` are [patent, class]. Labels that the model lacks come last."""
-
+class Outcomes(Judged):
     def __init__(self, folds: Sequence[Predictions], classes: Sequence[str]) -> None:
-        self.folds, self.classes, self.multi_label = folds, list(classes), folds[0].model.multi_label
+        super().__init__(folds, classes)
+        self.folds, self.multi_label = folds, self.categories.multi_label
         self.patents = [patent for fold in folds for patent in fold.patents]
-        categories = Categories(names=tuple(classes), multi_label=self.multi_label)
-        self.truth = categories.indicators([categories.to_predict(x) for fold in folds for x in judged_labels(fold)])
-        unknown = ((0, 0), (0, len(classes) - len(folds[0].model.classes)))
-        self.chosen = np.pad(np.vstack([fold.chosen for fold in folds]), unknown)
-        self.probabilities = np.pad(np.vstack([fold.probabilities for fold in folds]), unknown)
-        self.answered = ~np.isnan(self.probabilities[:, 0])
-        self.hits, self.right = self.truth & self.chosen, (self.truth == self.chosen).all(axis=1)
+        self.hits = self.truth & self.chosen
         self.confidence = np.concatenate([fold.confidence for fold in folds]).astype(np.float64).round(4)
         """As a table of results has it."""
 
@@ -93,12 +86,9 @@ class Outcomes:
 
     def ensemble_score(self, learner: str) -> float:
         """The ensemble's micro-F1 on just the patents that this learner answered."""
-        rows = np.concatenate(
-            [
-                dict(zip(fold.model.ensemble.members, fold.known, strict=True)).get(
-                    learner, [False] * len(fold.patents)
-                )
-                for fold in self.folds
-            ]
-        )
-        return float(2 * self.hits[rows].sum() / max(self.truth[rows].sum() + self.chosen[rows].sum(), 1))
+        answered = []
+        for fold in self.folds:
+            known = dict(zip(fold.model.ensemble.members, fold.known, strict=True))
+            answered.append(known.get(learner, np.zeros(len(fold.patents), np.bool_)))
+        rows = np.concatenate(answered)
+        return micro_f1(self.truth[rows], self.chosen[rows])

@@ -5,7 +5,7 @@ from typing import Any
 
 from patentcat.files.labels.label_names import NO_CATEGORY
 from patentcat_training.data.reading import Labelled
-from patentcat_training.evaluation.estimates import Estimates
+from patentcat_training.evaluation.estimates import Estimates, largest_first
 from patentcat_training.evaluation.intervals import Interval, is_telling, share
 from patentcat_training.evaluation.scores import class_size, weakest
 from patentcat_training.report.curve import MOST_CLASSES
@@ -27,7 +27,7 @@ def _cell(interval: Interval | None) -> Cell:
 
 def in_export(estimates: Estimates) -> ReportTable:
     rows: list[list[Cell]] = []
-    for name, row in sorted(estimates["classes"].items(), key=lambda pair: -pair[1]["predicted"] - pair[1]["labelled"]):
+    for name, row in largest_first(estimates):
         count = row["count"]
         counts = [f"{count['value']:,.0f}", f"{count['low']:,.0f} to {count['high']:,.0f}"] if count else []
         shares = (_cell(part) if part and is_telling(part) else "too few" for part in (row["precision"], row["recall"]))

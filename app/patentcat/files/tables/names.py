@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from patentcat.system.accents import without_accents
+
 _PUBLICATION_NUMBERS = """publication number | publication numbers | earliest publication number | patent number
     | patent numbers | basic patent number | publication no | publication nr | publication id | pub no | pub number
     | publn nr | patent no | pat no | pn | ucid | document number | document no | document id | doc id | serial no
@@ -102,7 +104,7 @@ _CODE_PARTS = ("section", "class", "subclass", "group", "subgroup")
 def words(name: str) -> str:
     """Lower case without accents, with a space between camelCase words and for punctuation but brackets."""
     name = _CAMEL_HUMP.sub(" ", name)
-    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
+    plain = without_accents(name.casefold())
     return " ".join(re.findall(r"(?:[^\W_]|[()\[\]])+", unicodedata.normalize("NFC", plain)))
 
 
