@@ -10,7 +10,6 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from patentcat.errors import InputError
 from patentcat.files.labels.label_names import label_key
 from patentcat.files.reader import Columns
-from patentcat.hierarchy import levels
 from patentcat.kernels.arrays import Array, Floats
 from patentcat.model.model import as_patents
 from patentcat.model.predictions import Predictions
@@ -75,15 +74,11 @@ class PatentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _by_class(self, table: Array) -> Array:
         """The model sorts its classes as text, merges their spellings, and lacks any that only empty patents had."""
-        places = {_spelling(name): column for column, name in enumerate(self.classes_.astype(str).tolist())}
+        places = {label_key(name): column for column, name in enumerate(self.classes_.astype(str).tolist())}
         ordered = np.zeros((len(table), len(self.classes_)), table.dtype)
-        ordered[:, [places[_spelling(name)] for name in self.model_.classes]] = table
+        ordered[:, [places[label_key(name)] for name in self.model_.classes]] = table
         return ordered
 
     def _patents(self, X: Any) -> list[Patent]:
         is_table = hasattr(X, "columns")
         return as_patents(X if is_table else [{"abstract": x} if isinstance(x, str) else x for x in X], self.columns)
-
-
-def _spelling(name: str) -> tuple[str, ...]:
-    return tuple(map(label_key, levels(name)))
