@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from patentcat.files.labels.label_names import NO_CATEGORY
+from patentcat.files.labels.label_names import NO_CATEGORY, UNDECIDED
 from patentcat.patent import Patent
 from patentcat_projects.landscape import counts
 from patentcat_projects.landscape.applicants import merged_names
-from patentcat_projects.landscape.decisions import OFF_TOPIC, UNDECIDED, Family, Guesses, decide, with_parents
+from patentcat_projects.landscape.decisions import OFF_TOPIC, Family, Guesses, decide, with_parents
 from patentcat_projects.landscape.shapes import Decided, Landscape, Point, Theme
 from patentcat_projects.landscape.themes import MOST_POINTS, find_themes, heading, layout, sampled
 from patentcat_training.evaluation.estimates import Sample

@@ -10,13 +10,13 @@ import numpy as np
 from patentcat.categories import Categories
 from patentcat.dates import earliest
 from patentcat.families import families
-from patentcat.files.labels.label_names import NO_CATEGORY
+from patentcat.files.labels.label_names import NO_CATEGORY, UNDECIDED
 from patentcat.hierarchy import ancestors, most_specific
 from patentcat.kernels.arrays import Bools, Floats, Ints
 from patentcat.model.predictions import Predictions
 from patentcat.patent import Patent
 
-OFF_TOPIC, UNDECIDED = "(off topic)", "(not classified)"
+OFF_TOPIC = "(off topic)"
 Names = tuple[str, ...]
 DecidedBy = Literal["user", "model"] | None
 

@@ -10,6 +10,7 @@ import numpy as np
 from patentcat.bulk.drift import unlike_training
 from patentcat.categories import Categories
 from patentcat.errors import ConflictError, NotFoundError
+from patentcat.files.labels.label_names import UNDECIDED
 from patentcat_projects.operations.categories import Names, tidied
 from patentcat_projects.schemas.patents import ApplicantMerges, ThemeCategory
 from patentcat_projects.schemas.projects import Category, News
@@ -72,7 +73,6 @@ def behind(folder: Path, filters: Mapping[str, Any]) -> tuple[Snapshot, list[int
 
 def news(folder: Path, export: int) -> News:
     """As `classify --since` counts it, against the exports that came before."""
-    from patentcat_projects.landscape.decisions import UNDECIDED
     from patentcat_projects.landscape.monitoring import NEW_FAMILY, NEW_MEMBER, SET_ASIDE, find_news
     from patentcat_projects.operations.likeness import unlike_earlier
 

@@ -33,7 +33,9 @@ class Run(NamedTuple):
 
 def result_columns(header: Sequence[str]) -> set[int]:
     """The positions of the columns that earlier runs added."""
-    found = {p for run in runs(header) for p in (*run.columns.values(), *run.classes.values(), *run.marks)}
+    # Where the category was deleted, the "yes" and "no" under "off topic" would pass for a person's ticks.
+    remains = [run for run in _grouped(header) if OFF_TOPIC in run.columns and (run.classes or "guess" in run.columns)]
+    found = {p for run in (*runs(header), *remains) for p in (*run.columns.values(), *run.classes.values(), *run.marks)}
     guesses = ("label", "labels", "sure_of", "off_topic") if is_json_results(header) else ()
     return found | {position for position, name in enumerate(header) if name in guesses}
 
@@ -42,7 +44,7 @@ def is_json_results(header: Sequence[str]) -> bool:
     return "model.version" in header
 
 
-def runs(header: Sequence[str]) -> list[Run]:
+def _grouped(header: Sequence[str]) -> list[Run]:
     found: dict[str | None, Run] = {}
     for position, name in enumerate(header):
         if match := _RESULT.fullmatch(name):
@@ -51,7 +53,11 @@ def runs(header: Sequence[str]) -> list[Run]:
                 run.classes[match["class"]] = position
             else:
                 run.columns[match["name"].lower()] = position
-    ours = [run for run in found.values() if "category" in run.columns and _is_ours(run, header)]
+    return list(found.values())
+
+
+def runs(header: Sequence[str]) -> list[Run]:
+    ours = [run for run in _grouped(header) if "category" in run.columns and _is_ours(run, header)]
     for run, following in zip(ours, [*(run.columns["category"] for run in ours[1:]), len(header)], strict=False):
         # A "Reviewed" to the left of our columns came with the export, and says nothing of the model's guess.
         for position in range(run.columns["category"], following):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from patentcat.files.columns.earlier_results import Run, is_json_results, runs
 from patentcat.files.labels import ticks
 from patentcat.files.labels.contradictions import contradicted
-from patentcat.files.labels.label_names import Labels, folded, label_key, read_names
+from patentcat.files.labels.label_names import UNDECIDED, Labels, folded, label_key, read_names
 from patentcat.files.tables import cells
 from patentcat.files.tables.table import Row
 
@@ -42,7 +42,9 @@ def _decisions(run: Run, rows: Sequence[Row]) -> list[Decision]:
     decisions = []
     for row, labels, is_changed, note in zip(rows, shown, changed, run.column("note", rows), strict=True):
         marks = (label_key(cells.plain(row[position])) for position in run.marks)
-        if labels is None or is_changed:
+        if labels == (UNDECIDED,):
+            decisions.append(Decision())
+        elif labels is None or is_changed:
             decisions.append(Decision(labels))
         elif any(mark and not mark.startswith(MODEL) and ticks.tick(mark) is not False for mark in marks):
             decisions.append(Decision(labels, repeated=FROM_TRAINING in cells.shown(note)))

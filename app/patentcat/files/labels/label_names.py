@@ -15,6 +15,8 @@ Labels = tuple[str, ...] | None
 
 NO_CATEGORY = "none of these"
 """Stands for a patent that is in no category, since an empty cell means that nobody has judged it."""
+UNDECIDED = "(not classified)"
+"""Stands for a patent that nobody has judged, where an empty cell would not do."""
 _ALSO_NAMES = ("NA", "N/A", "n/a")
 """Empty markers in other columns. People name a category so."""
 _SEPARATOR = re.compile(r"[;|\n\r；]")

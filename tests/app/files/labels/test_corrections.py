@@ -139,3 +139,14 @@ def test_a_persons_work_is_not_replaced(save, tmp_path, invent, model, change):
     with pytest.raises(InputError, match="may hold your work"):
         classify_patents(Reader(path), model, output)
     assert output.read_bytes() == before
+
+
+def test_a_confirmed_row_with_no_category_is_no_label(save):
+    rows = "(not classified),user,1,Kite,(not classified)\nwind,user,2,Rotor,wind\n"
+    assert labels_of(save("category,decided by,id,title,guess\n" + rows)) == {"2": {"wind"}}
+
+
+def test_off_topic_is_no_tick_column_once_the_category_is_deleted(save):
+    rows = "1,Kite,x,,0.1,yes,\n2,Panel,,x,0.2,no,solar\n3,Cell,,x,0.2,no,solar\n"
+    found = labels_of(save("id,title,Wind,Solar,p(wind),off topic,guess\n" + rows))
+    assert found == {"1": {"Wind"}, "2": {"Solar"}, "3": {"Solar"}}
