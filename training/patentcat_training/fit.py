@@ -1,7 +1,7 @@
 """From labelled patents and a recipe to a model."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from patentcat.errors import InputError
 from patentcat.kernels.arrays import Array
 from patentcat.model.ensemble import Ensemble
+from patentcat.model.first_pass import FirstPass
 from patentcat.model.fusions.base import probabilities
 from patentcat.model.model import Model, pack_codes
 from patentcat.model.scope import Scope
@@ -22,7 +23,8 @@ from patentcat_training.data.targets import LABELS
 from patentcat_training.evaluation.thresholds import tune_thresholds
 from patentcat_training.fitting.context import TrainingContext
 from patentcat_training.fitting.descriptions.fading import MEMBER, alone, say
-from patentcat_training.fitting.descriptions.learner import described_learner
+from patentcat_training.fitting.descriptions.learner import Described, described_learner
+from patentcat_training.fitting.partitions import altered
 from patentcat_training.fitting.scope import fit_scope
 from patentcat_training.fitting.siblings import fit_siblings
 from patentcat_training.fitting.stand_ins import with_stand_ins
@@ -47,6 +49,7 @@ class Fitted:
     ensemble: Ensemble
     thresholds: tuple[float, ...]
     scope: Scope
+    first_pass: FirstPass | None = None
 
     def model(self, name: str = "model", scores: dict[str, Any] | None = None) -> Model:
         """With `scores=None` it is for predicting alone, and keeps no record of its patents' labels."""
@@ -64,6 +67,7 @@ class Fitted:
             codes=self.codes,
             ensemble=self.ensemble,
             scope=self.scope,
+            first_pass=self.first_pass,
             labelled=TrainingLabels.of(self.data.patents)
             if scores is not None and self.data.target == LABELS
             else None,
@@ -111,7 +115,7 @@ def fit_recipe(
     if expected is not None:
         given = FeatureBatch([with_abstract(patent) for patent in expected], context.trees)
         context.expected = fit_scope(data, context.whole, any_language=recipe.reads_any_language).read(given).patents
-    fitted = recipe.fit_members(context, [context.rows]) if len(data) else None
+    fitted = _fit_ensemble(recipe, context, described) if len(data) else None
     if not fitted:
         fields = sorted(
             {name for learner in recipe.leaves() for view in learner.views for name in recipe.views[view].fields}
@@ -119,11 +123,27 @@ def fit_recipe(
         raise NothingToLearnError(
             f"The recipe {recipe.name} reads {', '.join(fields)}, and too few of the patents have any of those."
         )
+    ensemble, thresholds = fitted
+    first_pass, slow = None, any(view.slow for view in ensemble.views)
+    if recipe.sure_margin and slow and not data.categories.multi_label:
+        quick = _fit_ensemble(recipe, altered(context, with_slow_views=False, tick=lambda: None), described)
+        first_pass = FirstPass(ensemble=quick[0], margin=recipe.sure_margin) if quick else None
+    tick()
+    return replace(finished(context.whole, ensemble, thresholds), first_pass=first_pass)
+
+
+def _fit_ensemble(
+    recipe: Recipe, context: TrainingContext, described: Described | None
+) -> tuple[Ensemble, tuple[float, ...]] | None:
+    """With its thresholds. None where no learner has anything to read."""
+    data = context.data
+    if not (fitted := recipe.fit_members(context, [context.rows])):
+        return None
     [(members, held)] = fitted
     if described:
         trust, fading = say(described, context)
         members, held = {**members, MEMBER: described.learner}, held.with_member(described.learner, trust)
-    ensemble, thresholds = recipe.fuse(members, held, seed), (0.0,) * len(data.classes)
+    ensemble, thresholds = recipe.fuse(members, held, context.seed), (0.0,) * len(data.classes)
     if data.categories.parents and (
         siblings := fit_siblings(ensemble.fuse(held.member_scores()), held.targets, data.categories)
     ):
@@ -132,5 +152,4 @@ def fit_recipe(
         ensemble = ensemble.adjusted_by(fading)
     if data.categories.multi_label:
         thresholds = tune_thresholds(probabilities(ensemble.fuse(held.member_scores()), True), held.targets)
-    tick()
-    return finished(context.whole, ensemble, thresholds)
+    return ensemble, thresholds

@@ -69,7 +69,9 @@ class Explanation(Reasons):
 def explain_patent(model: "Model", patent: Patent, columns: Sequence[int]) -> Explanation:
     """The reasons for the classes with these numbers."""
     whole = FeatureBatch([patent], model.trees)
-    read = {field for view in model.ensemble.views if whole.features(view).known[0] for field in view.fields}
+    first_pass = model.first_pass
+    ensemble = first_pass.ensemble if first_pass and first_pass.decides(whole, model.ensemble)[0] else model.ensemble
+    read = {field for view in ensemble.views if whole.features(view).known[0] for field in view.fields}
     texts: dict[str, str] = {
         name: normalise(getattr(patent, name)[:_CHARACTERS_READ]) for name in TEXT_FIELDS if name in read
     }
@@ -77,7 +79,7 @@ def explain_patent(model: "Model", patent: Patent, columns: Sequence[int]) -> Ex
 
     def weigh(variants: dict[str, Patent], fields: Sequence[str]) -> list[list[tuple[str, float]]]:
         """For each class, the variants that lower its log-odds most."""
-        logits = model.ensemble.scores(_variants([plain, *variants.values()], whole, pattern_of(fields)))
+        logits = ensemble.scores(_variants([plain, *variants.values()], whole, pattern_of(fields)))
         found = []
         for column in columns:
             odds = _log_odds(logits, column, model.multi_label)
@@ -99,7 +101,7 @@ def explain_patent(model: "Model", patent: Patent, columns: Sequence[int]) -> Ex
         )
         for column, words, codes in zip(columns, by_word, weigh(_without_codes(plain), CODE_FIELDS), strict=True)
     )
-    return {**first, "prototypes": _nearest(whole, model.ensemble.views), "further": further}
+    return {**first, "prototypes": _nearest(whole, ensemble.views), "further": further}
 
 
 def _variants(patents: list[Patent], whole: FeatureBatch, changed: int) -> FeatureBatch:

@@ -15,6 +15,7 @@ from patentcat.errors import InputError, did_you_mean
 from patentcat.kernels.arrays import Array, Bools, Floats, Ints
 from patentcat.model.ensemble import Ensemble
 from patentcat.model.explain import explain_patent
+from patentcat.model.first_pass import FirstPass
 from patentcat.model.fusions.base import probabilities
 from patentcat.model.predictions import Predictions
 from patentcat.model.scope import Scope
@@ -53,6 +54,7 @@ class Model(Component):
     labelled: TrainingLabels | None = None
     scope: Scope | None = None
     """Without one, as in bundles of format 1, the model reads all that it is given and finds nothing off topic."""
+    first_pass: FirstPass | None = None
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -144,18 +146,35 @@ class Model(Component):
 
     def _score(self, batch: FeatureBatch, given: Ints, breakdown: bool) -> _Chunk:
         """`given` is the pattern of the fields that each patent came with."""
-        ensemble, scope = self.ensemble, self.scope
+        scope, first = self.scope, self.first_pass
+        table, known = self._cascade(batch, first, breakdown) if first else self._by_all(batch, breakdown)
+        if not scope:
+            return table, known, np.zeros(len(batch), np.bool_), [()] * len(batch), batch.patents
+        off_topic = scope.off_topic(batch)
+        to_the_rest(table[0], off_topic, self.categories.columns.get(self.categories.rest or "", -1), self.multi_label)
+        return table, known, off_topic, scope.remarks(batch, given, (first or self).ensemble.views), batch.patents
+
+    def _cascade(self, batch: FeatureBatch, first: FirstPass, breakdown: bool) -> tuple[Floats, Bools]:
+        """A breakdown asks every member, but leaves the result as it is without one."""
+        sure, shares, known = first.decides(batch, self.ensemble)
+        if breakdown:
+            table, known = self._by_all(batch, breakdown)
+            table[0, sure] = shares[sure]
+            return table, known
+        if rows := np.flatnonzero(~sure).tolist():
+            unsure = FeatureBatch([batch.patents[row] for row in rows], batch.trees, batch.backend)
+            [shares[rows]], known[:, rows] = self._by_all(unsure, breakdown)
+        return shares[None], known
+
+    def _by_all(self, batch: FeatureBatch, breakdown: bool) -> tuple[Floats, Bools]:
+        ensemble = self.ensemble
         member_scores = ensemble.group.score_members(batch)
         logits = ensemble.fuse(member_scores)[None]
         if breakdown:
             logits = np.concatenate([logits, ensemble.calibration.logits(member_scores)])
         table = probabilities(logits, self.multi_label)
         table[0, member_scores.patterns == 0] = np.nan
-        if not scope:
-            return table, member_scores.known, np.zeros(len(batch), np.bool_), [()] * len(batch), batch.patents
-        off_topic = scope.off_topic(batch)
-        to_the_rest(table[0], off_topic, self.categories.columns.get(self.categories.rest or "", -1), self.multi_label)
-        return table, member_scores.known, off_topic, scope.remarks(batch, given, ensemble.views), batch.patents
+        return table, member_scores.known
 
     def warm_up(self) -> None:
         """Build tables and compile kernels now, so that no request waits for them."""

@@ -62,6 +62,7 @@ class TrainingContext:
     backend: CachedBackend = CACHED
     key_suffix: str = ""
     """Added to its views' keys. Features are cached by key, and each fold of a search has other views."""
+    with_slow_views: bool = True
     _cache: dict[Hashable, Any] = field(default_factory=dict)
 
     @cached_property
@@ -77,7 +78,8 @@ class TrainingContext:
 
     def view(self, spec: ViewSpec) -> View | None:
         key = hashlib.sha256(repr(spec).encode()).hexdigest()[:12] + self.key_suffix
-        return self.whole.cached(("view", key), lambda: spec.fit(self, key))
+        view = self.whole.cached(("view", key), lambda: spec.fit(self, key))
+        return view if view and (self.with_slow_views or not view.slow) else None
 
     def distances(self, codes: Sequence[tuple[str, ...]], fields: tuple[str, ...], costs: Costs) -> Floats:
         """Between some patents' codes in `fields`, each to each."""

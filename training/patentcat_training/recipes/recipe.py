@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from patentcat.errors import InputError, Option, did_you_mean
 from patentcat_training.fitting.ensemble import EnsembleSpec
@@ -29,6 +29,8 @@ class Recipe(EnsembleSpec):
     views: dict[str, AnyViewSpec]
     off_topic: Literal["detect", "ignore"] = "detect"
     languages: Literal["learned", "any"] = "learned"
+    sure_margin: float | None = Field(None, gt=0, le=1)
+    """Slow views are run only where, without them, the likeliest class leads the next by less probability."""
 
     @model_validator(mode="after")
     def _check_views(self) -> Self:
@@ -84,7 +86,7 @@ def _fault(error: ValidationError, table: Any) -> str:
             keys, table = [*keys, str(key)], table[key]
     context = first.get("ctx", {})
     cause = {
-        "extra_forbidden": "there is no such setting. They are listed in docs/recipes.md.",
+        "extra_forbidden": "there is no such setting. They are listed in docs/reference/recipes.md.",
         "missing": f"{first['loc'][-1:] and first['loc'][-1]!r} is missing.",
         "union_tag_invalid": f"the kind {context.get('tag')!r} is not one of {context.get('expected_tags')}.",
         "union_tag_not_found": "'kind' is missing.",
