@@ -12,7 +12,7 @@ from patentcat_projects.store.results import Review
 from patentcat_projects.store.snapshot import Snapshot
 from patentcat_training.cross_validation import CrossValidated
 from patentcat_training.evaluation.intervals import share
-from patentcat_training.evaluation.scores import weakest
+from patentcat_training.evaluation.scores import weakest_with_errors
 from patentcat_training.labelling.screening import screening_status, sentences
 from patentcat_training.report.curve import learning_curve
 from patentcat_training.report.outcomes import Outcomes
@@ -59,7 +59,7 @@ def _scores(outcomes: Outcomes, scores: dict[str, Any]) -> Scores:
         method = f"From {len(outcomes.patents):,} labelled patents, held out in turn. {scores['basis']}"
     return Scores(
         accuracy=Estimate(**accuracy, method=method) if accuracy else None,
-        weakest=next((name for name in weakest(scores) if scores["classes"][name]["f1"] < 1), None),
+        weakest=weakest_with_errors(scores),
         stop=is_enough(scores),
         advice=next_step(outcomes, scores, "the doubtful labels"),
     )

@@ -16,7 +16,7 @@ from patentcat_projects.store.state import Category, State, revising
 OTHER = "other"
 
 
-class Names:
+class CategoryNames:
     """A project's categories by any spelling, and a child by its last level alone if no other has that."""
 
     def __init__(self, state: State) -> None:
@@ -74,10 +74,10 @@ def set_categories(folder: Path, given: shapes.CategoryList) -> None:
         labels.rename(view.database, moved)
         state.multi_label = state.multi_label if given.multi_label is None else given.multi_label
         state.find = (
-            Names(state).adopt([given.find])[0] if given.find and label_key(given.find) != NO_CATEGORY else None
+            CategoryNames(state).adopt([given.find])[0] if given.find and label_key(given.find) != NO_CATEGORY else None
         )
         if state.find and len(state.categories) == 1:
-            Names(state).adopt([OTHER])
+            CategoryNames(state).adopt([OTHER])
 
 
 def merge(folder: Path, given: shapes.Merge) -> None:
@@ -107,7 +107,7 @@ def within(name: str, category: str) -> bool:
 def _with_children(state: State, name: str) -> dict[str, str]:
     """The categories at or under a name, each with the part of its name that follows."""
     if not any(within(other, name) for other in state.names):
-        name = Names(state).find(name)
+        name = CategoryNames(state).find(name)
     below = (other for other in state.names if within(other, name))
     return {other: "".join(f" > {level}" for level in levels(other)[len(levels(name)) :]) for other in below}
 

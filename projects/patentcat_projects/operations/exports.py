@@ -16,7 +16,7 @@ from patentcat.files.tables.limits import Limits
 from patentcat.patent import Patent
 from patentcat.service.http.errors import past_limit
 from patentcat_projects.operations import search
-from patentcat_projects.operations.categories import Names
+from patentcat_projects.operations.categories import CategoryNames
 from patentcat_projects.operations.labelling import relabelled
 from patentcat_projects.operations.reading import Choices, Upload, read_upload
 from patentcat_projects.operations.status import describe_export
@@ -122,7 +122,7 @@ def _insert(
 
 def _take_labels(view: Snapshot, state: State, upload: Upload, file: str, export: int | None) -> int:
     """A file does not undo corrections by repeating what it, or the project's workbook, said before."""
-    adopt, changed = cache(Names(state).adopt), dict[int, Judgement]()
+    adopt, changed = cache(CategoryNames(state).adopt), dict[int, Judgement]()
     before = labels.from_exports(view.database) if export else set()
     for number, (names, repeated, pick) in upload.labels.items():
         if repeated and number in view.judgements:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from patentcat_projects.operations.categories import Names, within
+from patentcat_projects.operations.categories import CategoryNames, within
 from patentcat_projects.operations.selecting import select
 from patentcat_projects.schemas.patents import BulkLabels, Change, LabelList, Skip
 from patentcat_projects.store import labels
@@ -24,7 +24,7 @@ _RESERVED_SECONDS = 300
 
 def set_labels(folder: Path, given: LabelList) -> Change:
     with snapshot(folder, write=True) as view, revising(view.database) as state:
-        adopt, changed = cache(Names(state).adopt), {}
+        adopt, changed = cache(CategoryNames(state).adopt), {}
         for label in given.labels:
             number = view.number_of(label.id)
             said = relabelled(view, number, None if label.labels is None else adopt(tuple(label.labels)))
@@ -35,7 +35,7 @@ def set_labels(folder: Path, given: LabelList) -> Change:
 def set_all(folder: Path, given: BulkLabels) -> Change:
     matching = select(folder, given.filters)
     with snapshot(folder, write=True) as view, revising(view.database) as state:
-        names = None if given.labels is None else Names(state).adopt(given.labels)
+        names = None if given.labels is None else CategoryNames(state).adopt(given.labels)
         numbers = (view.number_of(matching.view.index.ids[number]) for number in matching.numbers)
         return _record(view, state, {number: relabelled(view, number, names) for number in numbers}, given.by)
 
@@ -50,7 +50,7 @@ def undo(folder: Path, change: int) -> Change:
     """A category that was removed since comes back with its labels."""
     with snapshot(folder, write=True) as view, revising(view.database) as state:
         labels.undo(view.database, change)
-        names, now = Names(state), labels.judgements(view.database)
+        names, now = CategoryNames(state), labels.judgements(view.database)
         used = {said.labels for said in now.values() if said.labels}
         spelled = {name: names.adopt([name])[0] for name in sorted(set(chain(*used)))}
         labels.rename(view.database, {old: new for old, new in spelled.items() if old != new})

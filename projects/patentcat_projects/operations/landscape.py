@@ -11,7 +11,7 @@ from patentcat.bulk.drift import unlike_training
 from patentcat.categories import Categories
 from patentcat.errors import ConflictError, NotFoundError
 from patentcat.files.labels.label_names import UNDECIDED
-from patentcat_projects.operations.categories import Names, tidied
+from patentcat_projects.operations.categories import CategoryNames, tidied
 from patentcat_projects.schemas.patents import ApplicantMerges, ThemeCategory
 from patentcat_projects.schemas.projects import Category, News
 from patentcat_projects.store.drafts import draft_model, draft_probabilities
@@ -130,7 +130,7 @@ def adopt_theme(folder: Path, given: ThemeCategory) -> None:
     [category] = tidied([Category(name=given.name or theme.name, keywords=theme.words)])
     with snapshot(folder, write=True) as view, revising(view.database) as state:
         before = len(state.categories)
-        Names(state).adopt([category.name])
+        CategoryNames(state).adopt([category.name])
         if len(state.categories) == before:
             raise ConflictError(f"There is a category {category.name!r} already. Give the theme another name.")
         state.categories[-1] = category

@@ -10,7 +10,7 @@ import numpy as np
 
 from patentcat.kernels.arrays import Bools, Floats, Ints
 from patentcat.system.accents import without_accents
-from patentcat_projects.operations.categories import Names, within
+from patentcat_projects.operations.categories import CategoryNames, within
 from patentcat_projects.operations.landscape import behind
 from patentcat_projects.operations.search import search
 from patentcat_projects.schemas.patents import Filters
@@ -102,7 +102,7 @@ def by_model(view: Snapshot) -> Bools:
 
 
 def _category(view: Snapshot, name: str) -> str:
-    return name if any(within(other, name) for other in view.state.names) else Names(view.state).find(name)
+    return name if any(within(other, name) for other in view.state.names) else CategoryNames(view.state).find(name)
 
 
 def _is_in(category: str, labels: Labels) -> bool:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from patentcat.errors import ConflictError, InputError, LimitError
 from patentcat.patent import Patent
-from patentcat_projects.operations.categories import Names, name_key, tidied
+from patentcat_projects.operations.categories import CategoryNames, name_key, tidied
 from patentcat_projects.schemas.projects import MOST_CATEGORIES, Split
 from patentcat_projects.store import labels
 from patentcat_projects.store.patents import read_patents
@@ -39,7 +39,7 @@ def split(folder: Path, name: str, parts: Sequence[Category], guesses: Mapping[s
 
 def _checked(state: State, name: str, parts: Sequence[Category]) -> str:
     """The category's name, as the project spells it."""
-    name = Names(state).find(name)
+    name = CategoryNames(state).find(name)
     if len(parts) < 2:
         raise InputError("Give two or more different names to split a category into.")
     if len(state.names) + len(parts) - 1 > MOST_CATEGORIES:

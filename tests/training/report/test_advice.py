@@ -171,6 +171,6 @@ def test_screening_shows_what_is_found_in_place_of_a_recall(study):
     ranked = sorted(export, key=lambda p: -p.abstract.count("relevant"))
     read = [p._replace(picked=Pick(1, at, LIKELIEST, "relevant", 300)) for at, p in enumerate(ranked[:150], 1)]
     tables, text = study(read + [p._replace(labels=None) for p in ranked[150:]])
-    assert f"Found so far: {sum(p.labels == ('relevant',) for p in read)} of 'relevant'" in text
+    assert f"Found so far: {sum(p.labels == ('relevant',) for p in read)} labelled 'relevant'" in text
     assert sum(p.labels == ("relevant",) for p in ranked[150:]) <= int(re.search(r"at most (\d+)", text)[1])
     assert "Precision and recall" not in tables

@@ -154,3 +154,8 @@ def weakest(scores: Mapping[str, Any]) -> list[str]:
         return float(bounds(row["f1"] * row["support"], row["support"])[1])
 
     return sorted((name for name, row in scores["classes"].items() if row["support"]), key=at_best)
+
+
+def weakest_with_errors(scores: Mapping[str, Any]) -> str | None:
+    """The weakest class on which the model is ever wrong."""
+    return next((name for name in weakest(scores) if scores["classes"][name]["f1"] < 1), None)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from patentcat_training.evaluation.intervals import in_words, share
-from patentcat_training.evaluation.scores import class_size, weakest
+from patentcat_training.evaluation.scores import class_size, weakest_with_errors
 from patentcat_training.report.acceptance import MARKS, overall, what_is_missed
 from patentcat_training.report.outcomes import Outcomes
 
@@ -40,7 +40,7 @@ def _how_good(found: Outcomes, scores: Mapping[str, Any], picked: bool) -> str:
 
 
 def _weakness(found: Outcomes, scores: Mapping[str, Any], picked: bool) -> str:
-    name = next((name for name in weakest(scores) if scores["classes"][name]["f1"] < 1), None)
+    name = weakest_with_errors(scores)
     if name is None:
         return "It makes no mistake on any class here."
     at = found.classes.index(name)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from patentcat.dates import Order, iso_date, order_of
-from patentcat.files.columns.layout import Choices, Layout
+from patentcat.files.columns.layout import Choices, Layout, taken_by
 from patentcat.files.tables import cells, names
 from patentcat.files.tables.table import Link, Row
 from patentcat.publications import office_of
@@ -82,7 +82,7 @@ class Details(NamedTuple):
 
     @classmethod
     def find(cls, header: Sequence[str], sample: Sequence[Row], layout: Layout, choices: Choices) -> "Details":
-        taken = {position for found in layout.values() for position in found}
+        taken = taken_by(layout)
         words = {
             position: names.words(name[:100])
             for position, name in enumerate(header)

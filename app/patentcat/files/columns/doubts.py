@@ -7,6 +7,7 @@ from functools import cache
 from patentcat.files.columns import contents
 from patentcat.files.columns.earlier_results import result_columns
 from patentcat.files.columns.export import Export
+from patentcat.files.columns.layout import taken_by
 from patentcat.files.tables import names
 from patentcat.patent import CODE_FIELDS
 
@@ -28,7 +29,7 @@ def tell_doubts(export: Export, tell: Callable[[str], object]) -> None:
 
 def _passed_over(export: Export) -> Iterator[str]:
     header, sample = export.table.header, export.sample()[:50]
-    taken = {position for found in export.layout.values() for position in found} | set(result_columns(header))
+    taken = taken_by(export.layout) | set(result_columns(header))
     has_codes = not export.layout.keys().isdisjoint(CODE_FIELDS)
     texts, codes = [], []
     for position, name in enumerate(header):

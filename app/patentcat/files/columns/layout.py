@@ -41,6 +41,10 @@ def positions(header: Sequence[str], name: str) -> list[int]:
     return [position for position, column in enumerate(header) if names.key(column) == names.key(name)]
 
 
+def taken_by(layout: Layout) -> set[int]:
+    return {position for found in layout.values() for position in found}
+
+
 def choose_layout(header: Sequence[str], sample: Sequence[Row], choices: Choices, main_first: bool) -> Layout:
     """Take the user's choices, then known names, then columns whose cells are codes."""
     chosen = {
@@ -48,7 +52,7 @@ def choose_layout(header: Sequence[str], sample: Sequence[Row], choices: Choices
         for field, given in choices.items()
         if (found := [position for name in given for position in positions(header, name)]) or not given
     }
-    taken = {position for found in chosen.values() for position in found}
+    taken = taken_by(chosen)
     layout = {
         field: [position for position in names.columns_named(header, field) if position not in taken]
         for field in (*names.FIELDS, *names.HELPERS)
@@ -64,7 +68,7 @@ def choose_layout(header: Sequence[str], sample: Sequence[Row], choices: Choices
     layout["labels"] = [p for p in layout["labels"] if not _is_vendors(header, sample, p)]
     if not (layout["claims"] and layout["claim position"]):
         layout["claim position"] = layout["claim kind"] = []
-    taken |= {position for found in layout.values() for position in found} | result_columns(header)
+    taken |= taken_by(layout) | result_columns(header)
     _add_code_columns(layout, header, sample, [p for p in range(len(header)) if p not in taken])
     if parts and not any(contents.codes(sample, p).has_groups for field in CODE_FIELDS for p in layout[field]):
         system = next(filter(None, map(names.code_system, header)), "ipc")

@@ -7,7 +7,7 @@ from typing import Any
 from patentcat.errors import InputError, column_option
 from patentcat.files.columns.earlier_results import CHECKED, result_columns
 from patentcat.files.columns.export import Export
-from patentcat.files.columns.layout import Choices, positions
+from patentcat.files.columns.layout import Choices, positions, taken_by
 from patentcat.files.labels import ticks
 from patentcat.files.labels.label_names import Labels, is_filled, read_names
 from patentcat.files.tables import names
@@ -34,7 +34,7 @@ class LabelCells:
         self._chosen = given is not None and (not given or any(positions(self._header, n) for n in given))
         self._only_labels = only_labels and not results
         self._named = [p for p in export.layout.get("labels", []) if p not in results]
-        taken = {position for found in export.layout.values() for position in found} | results
+        taken = taken_by(export.layout) | results
         # A benchmark's folds are never labels, whatever their values look like.
         free = [p for p, name in enumerate(self._header) if p not in taken and names.stem(name) != "fold"]
         sample = export.sample()
