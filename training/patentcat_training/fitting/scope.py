@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from patentcat.patent import CODE_FIELDS, TEXT_FIELDS
 from patentcat.taxonomy.trees import LEVEL_BITS, MAIN_GROUP, CodeTrees
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.fitting.background import main_groups
+from patentcat_training.fitting.descriptions.matching import matching
 from patentcat_training.fitting.topic import fit_topic
 
 _FUNCTION_WORDS = {
@@ -31,6 +33,7 @@ _FUNCTION_WORDS = {
 """Not those that are also common in English patents, such as "die", "di" and "al"."""
 _ENOUGH, _FEWEST, _LEAST_SHARE = 30, 3, 0.1
 _MOST_PATENTS = 2000
+_FEWEST_MATCHES, _OF_MATCHES = 20, 2
 _LOSS_TO_REST, _LOSS_OF_LABEL = 4, 5
 """What it costs to refuse a patent of the topic, where letting in a stranger costs 1."""
 
@@ -93,11 +96,19 @@ def _topic(data: Dataset, trees: CodeTrees, scope: Scope, random: np.random.Gene
     rows = np.flatnonzero([bool(set(patent.labels or ()) - {rest}) for patent in data.patents])
     rows = random.permutation(rows)[:_MOST_PATENTS]
     patents, groups = [data.patents[row] for row in rows], data.groups[rows]
+    caution = 1.0
     if data.described and any(size < _FEWEST for name, size in data.class_sizes().items() if name != rest):
-        # The labels do not span the topic yet, so it is all that the pool holds, however broad.
-        if len(data.pool) < _ENOUGH:
+        # The labels do not span the topic yet, so the pool's patents that match the categories join them.
+        drawn = [data.pool[row] for row in random.permutation(len(data.pool))[: _MOST_PATENTS // 2]]
+        pool = FeatureBatch(drawn, trees)
+        matches = matching(data, patents, pool, scope.in_english(pool))
+        if len(patents) + matches.sum() < _FEWEST_MATCHES:  # The categories say too little, so the pool must do.
+            matches[:] = len(drawn) >= _ENOUGH
+        patents += compress(drawn, matches)
+        if len(patents) < _FEWEST_MATCHES:
             return None
-        patents += [data.pool[row] for row in random.permutation(len(data.pool))[: _MOST_PATENTS // 2]]
+        # The fewer of the pool that match, the more they are the topic's most typical, and understate its spread.
+        caution += _OF_MATCHES * (len(drawn) - matches.sum()) / max(len(drawn), 1) * matches.sum() / len(patents)
         groups = connected([patent.fingerprints() for patent in patents])
     if not patents:
         return None
@@ -105,4 +116,4 @@ def _topic(data: Dataset, trees: CodeTrees, scope: Scope, random: np.random.Gene
     english = scope.in_english(batch) & bool(scope.reads & TEXT)
     # The more labels a model has, the likelier a patent that is refused would have got its right class.
     loss = (_LOSS_TO_REST if rest else _LOSS_OF_LABEL) * max(1, len(patents) / 50) ** 0.3
-    return fit_topic(batch, groups, english, bool(scope.reads & CODES), loss)
+    return fit_topic(batch, groups, english, bool(scope.reads & CODES), caution * loss)
