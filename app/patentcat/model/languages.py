@@ -14,6 +14,7 @@ from patentcat.kernels.jit import kernel
 from patentcat.kernels.lookup import Lookup
 from patentcat.model.views.base import FeatureBatch
 from patentcat.model.views.vector_table import FIRST_WORDS
+from patentcat.model.views.words import is_ascii
 
 LATIN = ("French", "German", "Spanish", "Portuguese", "Italian", "Dutch")
 _SCRIPTS = {
@@ -105,7 +106,7 @@ def _identify(
             elif english[word] >= 0:
                 known += 1
             else:
-                accented += points[spans[word, 0] : spans[word, 2]].max() > 127
+                accented += not is_ascii(points, spans[word, 0], spans[word, 2])
         found[text] = _verdict(votes, last - first, known, marked, accented)
     return found
 
@@ -121,7 +122,9 @@ def _verdict(votes: Ints, words: int, english: int, marked: int, accented: int) 
         return 1 << script | int(script == _CHINESE and in_scripts < 20) << _JAPANESE
     has_signs = marked + accented > 0 and 2 * english < words
     if has_signs or (marked > 1 and 4 * marked >= words) or (words > 5 and 4 * english < words):
-        most, mask = votes[:_CHINESE].max(), 0
+        most = mask = 0
+        for bit in range(_CHINESE):
+            most = max(most, votes[bit])
         for bit in range(_CHINESE):
             mask |= int(votes[bit] == most) << bit
         return mask if most else ANY_LATIN

@@ -17,7 +17,7 @@ from patentcat.kernels.jit import kernel
 from patentcat.kernels.lookup import Lookup
 from patentcat.kernels.matrix import Rows, square
 from patentcat.model.views.base import FeatureBatch
-from patentcat.model.views.words import Words, normalise, scan
+from patentcat.model.views.words import Words, is_ascii, normalise, scan
 
 FIRST_WORDS = 1000
 NO_WORD = 0xFFFF
@@ -113,7 +113,7 @@ def _word_rows(
                 rows[count] = places[word]
                 count, known = count + 1, known + (stem - begin >= _SHORTEST_EVIDENCE)
                 continue
-            latin = points[begin:stem].max() < 128
+            latin = is_ascii(points, begin, stem)
             unknown += stem - begin >= _SHORTEST_EVIDENCE or not latin
             window = ord(" ")
             for at in range(begin, stem + 1 if latin else begin):  # A space marks each end.

@@ -164,3 +164,12 @@ def _terms(
                 count += 1
         starts[text + 1] = count
     return keys[:count], starts
+
+
+@kernel
+def is_ascii(points: Ints, begin: int, end: int) -> bool:
+    """A loop, since numba takes far longer to compile an array's `max`."""
+    bits = 0
+    for at in range(begin, end):
+        bits |= points[np.uint64(at)]
+    return bits < 128

@@ -2,6 +2,7 @@ import hashlib
 import json
 import shutil
 import sqlite3
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from patentcat.bundles.store import Store
 from patentcat.errors import BundleError, InputError, PatentcatError
 from patentcat.model.views.encoder_files import fetch
 from patentcat.model.views.sentence_encoder import SentenceEncoder
+from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import NO_SCHEME
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.fit import fit
@@ -49,6 +51,17 @@ def test_the_encoder_speaks_and_abstains_on_what_it_cannot_read(accurate):
     wind, nonsense = accurate().classify([{"title": "rotor blade turbine tower"}, {"title": "qzxv wkjh"}], explain=True)
     assert wind["learners"]["encoder"]["probabilities"]["wind"] > 0.6
     assert nonsense["label"] is None
+
+
+def test_only_unsure_patents_are_encoded_and_no_result_depends_on_it(accurate, monkeypatch, invent):
+    model, clear = accurate(), invent(9, seed=1)
+    mixed = [Patent(title=f"{one.title} {other.title}") for one, other in pairwise(clear)]
+    patents, encoded, encode = [*clear, *mixed, Patent(title="qzxv")], [], SentenceEncoder.encode
+    monkeypatch.setattr(SentenceEncoder, "encode", lambda *given: encoded.extend(given[1]) or encode(*given))
+    together = model.predict(patents).probabilities
+    assert 1 < len(encoded) <= len(mixed) + 1
+    np.testing.assert_array_equal(together, np.vstack([model.predict([one]).probabilities for one in patents]))
+    np.testing.assert_array_equal(together, model.predict(patents, breakdown=True, explain=True).probabilities)
 
 
 def test_retraining_encodes_nothing_again(accurate, monkeypatch, invent):
