@@ -22,7 +22,8 @@ export function Scores({ model: { name, version, multi_label, classes, scores, d
       <header>
         <h2 class="verdict">${name}@${version}</h2>
         <p class="quiet">
-          Recipe ${recipe.name}. ${scores.method && `The scores are cross-validated: ${scores.method}.`}</p>
+          Recipe ${recipe.name}. ${scores.method && `The scores are cross-validated: ${scores.method}.`}
+          ${" "}${scores.basis}</p>
       </header>
       ${problems.map((problem) => html`<p class="warning">${problem}</p>`)}
       ${!scores.classes ? html`

@@ -27,7 +27,7 @@ export function Results({ project, routes, reload, drop }) {
       <//>
       <${Card} title="How good the sort is"><${Scores} project=${project} routes=${routes} /><//>
       <${Card} title="Publish the model"
-        note=${"The service then answers with it, here and over REST. " +
+        note=${"It can then be picked by this name, here and over REST. " +
           "Further labels change nothing there until you publish again."}>
         <form class="fields" onSubmit=${publish}>
           <label class="double">Model’s name <input name="model" maxlength="100" defaultValue=${published?.name}

@@ -48,8 +48,8 @@ export function Filters({ query, categories, kinds = Object.keys(KINDS), onQuery
   return html`
     <div class="fields" role="search">
       <label class="double">Search
-        <${TypedInput} type="search" placeholder="Words, “a phrase”, number or code" value=${query.q}
-          onPause=${(q) => onQuery({ q })} />
+        <${TypedInput} type="search" placeholder="Words, a number or a code" title="Put a phrase in quotes"
+          value=${query.q} onPause=${(q) => onQuery({ q })} />
       </label>
       ${choice("Category", "category", [["", "All"], ...names])}
       ${choice("Decided by", "decided_by", [["", "Anyone"], ["user", "A person"], ["model", "The model"]])}
