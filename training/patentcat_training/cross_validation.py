@@ -25,6 +25,8 @@ from patentcat_training.recipes.recipe import Recipe
 FOLDS = 5
 _ENOUGH_TESTED = 2500
 """With this many patents held out, an accuracy is known to within two points, and no further fold is fitted."""
+_ENOUGH_TO_CHECK = 30_000
+"""The most patents to fit a model on that only looks for doubtful labels."""
 _LEAST_TESTED = 10
 """A model that rests on descriptions gets no scores from fewer labels than this."""
 _MANY_CLASSES = 100
@@ -99,7 +101,8 @@ def predict_unscored(tested: CrossValidated) -> list[Predictions]:
     halves = split(data, np.setdiff1d(rows, np.concatenate([f.held for f in tested.folds])), 2, seed, enough=np.inf)
 
     def hold_out(fold: Fold) -> Predictions | None:
-        train, held = data.take(np.setdiff1d(rows, fold.held)), data.take(fold.held).patents
+        others = np.random.default_rng(seed).permutation(np.setdiff1d(rows, fold.held))[:_ENOUGH_TO_CHECK]
+        train, held = data.take(np.sort(others)), data.take(fold.held).patents
         try:
             return predict_fold(train, held, Recipe.read("fast"), seed=seed)
         except NothingToLearnError:
