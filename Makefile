@@ -40,7 +40,7 @@ openapi: .venv/installed
 # Adds the next version of the starter model.
 starter: .venv/installed
 	$(BIN)/patentcat train $(DATA)/landscapes/biomedical.jsonl --name biomedical --models models \
-		--scheme none --about models/biomedical/ABOUT.md
+		--scheme none --model-labelled --no-report --about models/biomedical/ABOUT.md
 
 # Distils the built-in word vectors again. This installs torch.
 vectors: .venv/installed

@@ -96,7 +96,7 @@ def train_on():
 
     def trained(patents, recipe="default", *, scheme=NO_SCHEME, name="energy", seed=0):
         tested = cross_validate(Dataset.of(patents, scheme), Recipe.read(recipe), scheme, seed)
-        model = tested.fitted.model(name, {"method": tested.method, **score(tested.held_out)})
+        model = tested.fitted.model(name, {"method": tested.method, **score(tested.held_out)}, keep_labels=True)
         return SimpleNamespace(model=model, held_out=tested.held_out)
 
     return trained

@@ -61,3 +61,9 @@ def test_the_estimator_ignores_labels_in_x_and_takes_several_in_y(frame, invent)
     y = np.array([[name in p.labels for name in ("wind", "solar", "battery")] for p in patents], int)
     texts = [patent.abstract for patent in patents]
     assert (PatentClassifier("fast").fit(texts, y).predict(texts) == y).mean() > 0.9
+
+
+def test_a_models_labels_are_never_shown_as_a_persons(frame):
+    for by_model, expected in (False, "user"), (True, "model"):
+        model = train(frame, None, recipe="fast", model_labelled=by_model)
+        assert set(model.annotate(frame.drop(columns="Category"))["decided by"]) == {expected}

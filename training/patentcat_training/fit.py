@@ -51,8 +51,8 @@ class Fitted:
     scope: Scope
     first_pass: FirstPass | None = None
 
-    def model(self, name: str = "model", scores: dict[str, Any] | None = None) -> Model:
-        """With `scores=None` it is for predicting alone, and keeps no record of its patents' labels."""
+    def model(self, name: str = "model", scores: dict[str, Any] | None = None, *, keep_labels: bool = False) -> Model:
+        """With `scores=None` it is for predicting alone. With `keep_labels`, results can show its patents' labels."""
         return Model(
             name=name,
             version=0,
@@ -68,9 +68,7 @@ class Fitted:
             ensemble=self.ensemble,
             scope=self.scope,
             first_pass=self.first_pass,
-            labelled=TrainingLabels.of(self.data.patents)
-            if scores is not None and self.data.target == LABELS
-            else None,
+            labelled=TrainingLabels.of(self.data.patents) if keep_labels and self.data.target == LABELS else None,
         )
 
 

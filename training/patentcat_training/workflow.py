@@ -40,6 +40,7 @@ def train(
     encoder: str | None = None,
     seed: int = 0,
     about: str = "",
+    model_labelled: bool = False,
     report: File | bool = False,
     tell: Callable[[str], object] = lambda note: None,
     progress: Callable[[int, int], object] = lambda done, total: None,
@@ -80,7 +81,7 @@ def train(
     scores = assess(tested, with_curve=bool(report))
     if not scores and (category := searched_for(data.patents)):
         tell(" ".join(sentences(screening_status([*data.patents, *data.pool], category))))
-    model = tested.fitted.model(name or "model", scores)
+    model = tested.fitted.model(name or "model", scores, keep_labels=not model_labelled)
     if name:
         model = store.publish(model, lambda model, folder: write_card(model, folder, data.patents, about))
     if report:

@@ -24,6 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoder", metavar="NAME|DIR", help="the sentence encoder, for the recipe `accurate`")
     add_training_options(parser)
     parser.add_argument("--about", type=Path, metavar="FILE", help="Markdown for the card: sources and limits")
+    parser.add_argument(
+        "--model-labelled", action="store_true", help="the labels are a model's, so results never show them as yours"
+    )
     add_report_options(parser)
 
 
@@ -49,6 +52,7 @@ def run(args: argparse.Namespace) -> None:
             encoder=args.encoder,
             seed=args.seed,
             about=args.about.read_text("utf-8-sig", "replace") if args.about else "",
+            model_labelled=args.model_labelled,
             report=args.report or not args.no_report,
             tell=note,
             progress=lambda _, total: step(total),
