@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from patentcat.kernels.arrays import Bools, Floats
 from patentcat.kernels.matrix import as_scipy
@@ -23,7 +24,9 @@ def matching(data: Dataset, labelled: Sequence[Patent], pool: FeatureBatch, engl
     meanings = dict(zip(data.classes, Meaning.of_classes(data.categories, data.described), strict=True))
     meanings.pop(data.categories.rest or "", None)
     view, centre = term_view(known.kind, known.vocabulary, known.weights), known.spread[0]
-    rows, examples = (as_scipy(view.features(one).matrix) for one in (pool, FeatureBatch(labelled, pool.trees)))
+    rows, examples = (
+        csr_array(as_scipy(view.features(one).matrix)) for one in (pool, FeatureBatch(labelled, pool.trees))
+    )
     terms = np.diff(rows.indptr)
     read = english & (terms > 0)
     if not read.any() or any(meaning.is_blank and not sizes[name] for name, meaning in meanings.items()):
@@ -44,6 +47,6 @@ def matching(data: Dataset, labelled: Sequence[Patent], pool: FeatureBatch, engl
 def _discoveries(p_values: Floats) -> Bools:
     """Benjamini and Hochberg's procedure, with Storey's estimate of the number of strangers."""
     count, ordered = len(p_values), np.sort(p_values)
-    strangers = min(count, 2 * (np.count_nonzero(p_values > 0.5) + 1))
+    strangers = min(count, 2 * int(np.count_nonzero(p_values > 0.5) + 1))
     passed = ordered[ordered * strangers <= _FALSE_DISCOVERIES * np.arange(1, count + 1)]
     return np.asarray(p_values <= passed.max(initial=0))
