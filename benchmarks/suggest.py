@@ -2,7 +2,8 @@
 
 Each seed holds out a fifth of the patents, and the model is trained again after each round of labels. `suggest` is run
 twice: from the same first patents as random picking, and from its own first pick, by a file in `categories/`.
-The curves are averaged over the seeds before they are read.
+The curves are averaged over the seeds before they are read. Where they are flat near the goal, a point of noise moves
+that crossing far, so the gain is given too: the macro-F1 over random's, as a mean of the rounds after the first.
 """
 
 import argparse
@@ -23,9 +24,12 @@ from patentcat_training.fit import fit
 from patentcat_training.labelling.rounds import suggest
 from patentcat_training.recipes.recipe import Recipe
 
+SIZES = (20, 40, 60, 80, 100, 125, 150, 200, 250, 300, 400, 500)
 ROUNDS = {
     "biomedical": (20, 40, 60, 80, 100, 125, 150, 200, 250, 300, 350, 400, 500, 600, 700, 800, 1000, 1200),
-    "gasmask_relevance": (20, 40, 60, 80, 100, 125, 150, 200, 250, 300, 400, 500),
+    "gasmask_relevance": SIZES,
+    "night_driving": SIZES,
+    "qubit": SIZES,
 }
 WAYS = ("random", "`suggest`, from random patents", "`suggest`, from keywords")
 MOST_SUGGESTED = 500
@@ -42,8 +46,7 @@ def simulate(data, categories, sizes, recipe, seed):
     hidden = [data.patents[row]._replace(id=f"{seed}/{data.patents[row].id}", labels=None) for row in pool]
 
     def trained(rows):
-        own = data.take(np.array(rows))
-        model = fit(own, recipe).model_copy(update={"data": {"class_sizes": own.class_sizes()}})
+        model = fit(data.take(np.array(rows)), recipe)
         return model, score([model.predict(held)])["macro_f1"]
 
     def suggested(labelled):
@@ -75,12 +78,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--recipe", default="fast")
+    parser.add_argument("--sets", nargs="+", choices=ROUNDS, default=list(ROUNDS))
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--workers", type=int, default=1)
     args = parser.parse_args()
-    print("| Set | Picking | Labels needed | Against random (90% interval) |", *(f"At {size} |" for size in SHOWN))
-    print("|---|---|" + "--:|" * (2 + len(SHOWN)))
-    for name, sizes in ROUNDS.items():
+    print("| Set | Picking | Labels needed | Against random | Gain |", *(f"At {size} |" for size in SHOWN))
+    print("|---|---|" + "--:|" * (3 + len(SHOWN)))
+    for name in args.sets:
+        sizes = ROUNDS[name]
         data = Dataset.of(patentcat.read(args.data / "landscapes" / f"{name}.jsonl"), NO_SCHEME)
         categories = read_categories(Path(__file__).parent / "categories" / f"{name}.csv")
         with ProcessPoolExecutor(args.workers) as workers:
@@ -98,10 +103,12 @@ def main():
             ratios = count / counts[0].clip(max=sizes[-1])
             low, high = np.quantile(ratios, [0.05, 0.95], method="nearest")
             first, ratio = "", f"{ratios[0]:.2f} ({low:.2f} to {high:.2f})"
+            gains = 100 * (own - curves[0][:, : own.shape[1]])[:, 1:].mean(axis=1)[samples].mean(axis=1)
+            gain = "{:+.1f} ({:+.1f} to {:+.1f})".format(gains[0], *np.quantile(gains, [0.05, 0.95]))
             if way == WAYS[0]:
-                first, ratio = f"{name} (all labels: {100 * whole.mean():.1f})", ""
+                first, ratio, gain = f"{name} (all labels: {100 * whole.mean():.1f})", "", ""
             shown = (f"{100 * own[:, sizes.index(size)].mean():.1f} |" for size in SHOWN)
-            print(f"| {first} | {way} | {count[0]:.0f} | {ratio} |", *shown, flush=True)
+            print(f"| {first} | {way} | {count[0]:.0f} | {ratio} | {gain} |", *shown, flush=True)
 
 
 if __name__ == "__main__":

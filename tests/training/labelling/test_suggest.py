@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,22 @@ def test_it_picks_the_patents_that_mix_topics(model, invent):
     picked = doubtful(model, unlabelled(pool), 10)
     assert len(picked) == 10
     assert all(pick.patent.id in mixed and pick.guess in model.classes for pick in picked)
+
+
+def test_a_rare_class_does_not_move_the_picks_off_the_boundary(model, invent):
+    sizes = dict.fromkeys(model.classes, 1000) | {model.classes[0]: 5}
+    uneven, pool = model.model_copy(update={"data": {"class_sizes": sizes}}), unlabelled(invent(200, seed=1))
+    shares = np.tile([0.1, 0.9, 0.0], (len(pool), 1))
+    shares[:5] = 0.5, 0.5, 0.0
+    found = replace(uneven.predict(pool), probabilities=shares)
+    assert doubtful(uneven, pool, 1, predictions=found)[0].patent in pool[:5]
+
+
+def test_off_topic_patents_do_not_outweigh_those_that_a_sure_model_doubts_most(model, invent):
+    pool = unlabelled(invent(250, seed=1))
+    shares, off_topic = np.tile([0.1, 0.9, 0.0], (len(pool), 1)), np.arange(len(pool)) < 50
+    found = replace(model.predict(pool), probabilities=shares, off_topic=off_topic)
+    assert sum(pick.patent in pool[:50] for pick in doubtful(model, pool, 10, predictions=found)) == 1
 
 
 def test_a_multi_label_model_picks_near_its_thresholds(multi_label_model, invent):

@@ -9,12 +9,12 @@ from patentcat.model.model import Model
 from patentcat.model.predictions import Predictions
 from patentcat.model.result_columns import categories
 from patentcat.patent import Patent
-from patentcat_training.labelling.pool import CANDIDATES_EACH, Pool, Suggestion
+from patentcat_training.labelling.pool import Pool, Suggestion
 
 _CHUNK = 4096
 _UNLIKE = "unlike any labelled patent"
-_MOST_UNKNOWN = 0.2
-"""Patents that the model cannot judge get their share of the candidates, up to this. More would crowd out the rest."""
+_MOST_UNKNOWN = 0.1
+"""Patents that the model cannot judge get their share of the picks, up to this. Most of them teach it little."""
 
 
 def doubtful(
@@ -33,11 +33,13 @@ def doubtful(
         doubt[start : start + _CHUNK] = _doubt(model.predict(pool.patents[start : start + _CHUNK]))
         progress(start, start / len(doubt))
     unknown = np.random.default_rng(seed).permutation(np.flatnonzero(np.isnan(doubt)))
-    doubt[unknown] = np.arange(len(unknown)) < CANDIDATES_EACH * count * min(
-        len(unknown) / max(len(doubt), 1), _MOST_UNKNOWN
-    )
-    rows = pool.candidates(np.argsort(-doubt, kind="stable").tolist(), count)
-    picked = [pool.patents[row] for row in pool.varied(rows, doubt[rows].clip(1e-6), count)]
+    quota = round(count * min(len(unknown) / max(len(doubt), 1), _MOST_UNKNOWN))
+    # NaN is sorted last.
+    rows = pool.candidates(np.argsort(-doubt, kind="stable")[: len(doubt) - len(unknown)].tolist(), count - quota)
+    quota = max(quota, count - len(rows))
+    others = pool.candidates(unknown.tolist(), quota)
+    others = pool.varied(others, np.ones(len(others)), quota)
+    picked = [pool.patents[row] for row in pool.varied(rows, doubt[rows].clip(1e-6), count - len(others)) + others]
     found = model.predict(picked)
     return [
         Suggestion(patent, "; ".join(guess), _UNLIKE if off_topic else _why(model.classes, row))
@@ -54,10 +56,9 @@ def _doubt(found: Predictions) -> Floats:
         threshold = found.thresholds.clip(0.01, 0.99)
         nearness: Floats = np.minimum(given / threshold, (1 - given) / (1 - threshold)).max(axis=1)
         return nearness
-    # Classes with few labels count for more, which draws the picks toward them.
-    weighted = given / np.sqrt([1 + model.data["class_sizes"][name] for name in model.classes])
-    second, first = np.partition(weighted, -2, axis=1)[:, -2:].T
-    margin: Floats = (first - second) / weighted.sum(axis=1)
+    # No weights for rare classes: they would move the picks off the boundary, into the commoner class.
+    second, first = np.partition(given, -2, axis=1)[:, -2:].T
+    margin: Floats = first - second
     return 1 - margin
 
 
