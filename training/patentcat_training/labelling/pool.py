@@ -13,7 +13,7 @@ from patentcat.patent import Patent
 from patentcat_training.fitting.term_table import tfidf
 
 MOST_SUGGESTED = 2000
-CANDIDATES_EACH, _MOST_CANDIDATES = 25, 3000
+_CANDIDATES_EACH, _MOST_CANDIDATES = 25, 3000
 
 
 class Suggestion(NamedTuple):
@@ -35,7 +35,7 @@ class Pool:
 
     def candidates(self, rows: Iterable[int], wanted: int) -> list[int]:
         """Enough of `rows` to choose `wanted` from."""
-        return self.one_a_family(rows, max(min(CANDIDATES_EACH * wanted, _MOST_CANDIDATES), 2 * wanted))
+        return self.one_a_family(rows, max(min(_CANDIDATES_EACH * wanted, _MOST_CANDIDATES), 2 * wanted))
 
     def one_a_family(self, rows: Iterable[int], count: int) -> list[int]:
         """The first `count` of `rows`, which are positions in `patents`. Their kin are not offered again."""
