@@ -18,7 +18,7 @@ from patentcat.patent import Patent
 from patentcat.taxonomy.scheme import Scheme
 from patentcat.taxonomy.trees import CodeTrees
 from patentcat_training.data.dataset import Dataset
-from patentcat_training.fitting.scope import fit_scope
+from patentcat_training.fitting.scope.fitting import fit_scope
 
 
 def subclasses(patent: Patent) -> set[str]:

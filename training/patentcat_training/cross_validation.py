@@ -31,7 +31,7 @@ _LEAST_TESTED = 10
 """A model that rests on descriptions gets no scores from fewer labels than this."""
 _MANY_CLASSES = 100
 """From here on the classes alone keep all cores busy, and two fits at once would only double the memory."""
-PoolSorter = Callable[[Model], list[list[str]]]
+PoolClassifier = Callable[[Model], list[list[str]]]
 """Is given the model before it is tested, and gives its labels for the patents of `Dataset.pool`."""
 
 
@@ -55,14 +55,14 @@ def cross_validate(
     scheme: Scheme = NO_SCHEME,
     seed: int = 0,
     progress: Callable[[int, int], object] = lambda done, total: None,
-    sort_pool: PoolSorter | None = None,
+    classify_pool: PoolClassifier | None = None,
 ) -> CrossValidated:
     """`progress` is called after each step, with the steps done and those in all. What it raises ends the work."""
     if (data.described and len(data) < _LEAST_TESTED) or ((data.described or data.pool) and not data.has_contrast):
         with threadpool_limits(1), quiet_solvers():
             fitted = fit_recipe(data, recipe, scheme, seed)
         progress(1, 1)
-        return CrossValidated(fitted, [], pool_labels=sort_pool(fitted.model(scores={})) if sort_pool else None)
+        return CrossValidated(fitted, [], pool_labels=classify_pool(fitted.model(scores={})) if classify_pool else None)
     # Every patent of a random sample needs its out-of-fold prediction.
     enough = np.inf if random_sample(data.patents) else _ENOUGH_TESTED
     folds = split(data, np.arange(len(data)), FOLDS, seed, enough=enough)
@@ -80,7 +80,7 @@ def cross_validate(
     # Threads work on whole folds; a threaded BLAS would oversubscribe the cores.
     with threadpool_limits(1), quiet_solvers(), _threads(data) as threads:
         final = threads.submit(fit_recipe, data, recipe, scheme, seed, tick)
-        pool_labels = sort_pool(final.result().model(scores={})) if sort_pool else None
+        pool_labels = classify_pool(final.result().model(scores={})) if classify_pool else None
         tested = threads.map(hold_out, folds)
         try:
             fitted, held_out = final.result(), [fold for fold in tested if fold]

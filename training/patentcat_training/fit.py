@@ -25,7 +25,7 @@ from patentcat_training.fitting.context import TrainingContext
 from patentcat_training.fitting.descriptions.fading import MEMBER, alone, say
 from patentcat_training.fitting.descriptions.learner import Described, described_learner
 from patentcat_training.fitting.partitions import altered
-from patentcat_training.fitting.scope import fit_scope
+from patentcat_training.fitting.scope.fitting import fit_scope
 from patentcat_training.fitting.siblings import fit_siblings
 from patentcat_training.fitting.stand_ins import with_stand_ins
 from patentcat_training.recipes.recipe import Recipe

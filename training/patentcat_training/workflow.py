@@ -9,7 +9,7 @@ from patentcat.errors import CancelledError
 from patentcat.files.reader import Columns, File, Input
 from patentcat.model.model import Model
 from patentcat.settings import Settings
-from patentcat_training.cross_validation import CrossValidated, PoolSorter, cross_validate
+from patentcat_training.cross_validation import CrossValidated, PoolClassifier, cross_validate
 from patentcat_training.data.categories import CategorySource, read_categories
 from patentcat_training.data.reading import Labelled, Source
 from patentcat_training.data.scheme_install import chosen_scheme
@@ -45,7 +45,7 @@ def train(
     tell: Callable[[str], object] = lambda note: None,
     progress: Callable[[int, int], object] = lambda done, total: None,
     cancel: Flag | None = None,
-    sort_pool: PoolSorter | None = None,
+    classify_pool: PoolClassifier | None = None,
     on_tested: Callable[[CrossValidated], object] = lambda tested: None,
 ) -> Model:
     """Train on files, a table or a list of patents, and store the model as the next version of `name`.
@@ -55,8 +55,8 @@ def train(
 
     With `name=None`, nothing is stored. `report` is a file, or True for one in the folder of models. `tell` is given
     each thing that the user should know. Setting `cancel`, such as a `threading.Event`, raises `CancelledError` at
-    the next step. `sort_pool` lets a caller use the model before it is tested, and `on_tested` is given the held-out
-    predictions. The other arguments are the options of `patentcat train`.
+    the next step. `classify_pool` lets a caller use the model before it is tested, and `on_tested` is given the
+    held-out predictions. The other arguments are the options of `patentcat train`.
     """
     store = Store.open(Settings.read(models=models), writing=True)
     check_name("model" if name is None else name)
@@ -76,7 +76,7 @@ def train(
 
     for warning in unclear(data):
         tell(f"Warning: {warning}")
-    tested = cross_validate(data, plan, known, seed, step, sort_pool)
+    tested = cross_validate(data, plan, known, seed, step, classify_pool)
     on_tested(tested)
     scores = assess(tested, with_curve=bool(report))
     if not scores and (category := searched_for(data.patents)):

@@ -101,7 +101,12 @@ class _Round:
         categories, trained = described(view.state.categories), None
         try:
             model = train(
-                self._patents, None, categories=categories, cancel=self, sort_pool=self._sort, on_tested=tested.append
+                self._patents,
+                None,
+                categories=categories,
+                cancel=self,
+                classify_pool=self._classify,
+                on_tested=tested.append,
             )
             trained = model, tested[0]
         except InputError as error:
@@ -120,7 +125,7 @@ class _Round:
         overtaken = self._found is not None and state.revision > self._revision and behind < _STALEST_SCORES
         return state.paused or state.oldest_sort > self._revision or overtaken
 
-    def _sort(self, model: Model) -> list[list[str]]:
+    def _classify(self, model: Model) -> list[list[str]]:
         view, sets = self._view, dict[Labels, int]()
         last = remembered(view.folder, "predictions", view.state.patents_revision, list[Predictions])
         if last and (mixed := refreshed(last[0], model, view, self.is_set)):

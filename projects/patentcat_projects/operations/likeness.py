@@ -13,7 +13,7 @@ from patentcat.taxonomy.scheme import NO_SCHEME
 from patentcat.taxonomy.trees import CodeTrees
 from patentcat_training.data.categories import Category
 from patentcat_training.data.dataset import Dataset
-from patentcat_training.fitting.scope import fit_scope
+from patentcat_training.fitting.scope.fitting import fit_scope
 
 _SAMPLE = 1000
 

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 
 from patentcat.kernels.arrays import Floats
+from patentcat_training.fitting.caches.vector_cache import cached_vectors
 from patentcat_training.fitting.pretrained import load, load_tokenizer
-from patentcat_training.fitting.vector_cache import cached_vectors
 
 TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
 _TOKENS, _BATCH = 128, 32

@@ -18,8 +18,8 @@ from patentcat.taxonomy.prototypes import Costs, EditDistances
 from patentcat.taxonomy.scheme import NO_SCHEME, Scheme
 from patentcat.taxonomy.trees import CodeTrees
 from patentcat_training.data.dataset import Dataset
-from patentcat_training.fitting.distance_cache import Tables
-from patentcat_training.fitting.vector_cache import cached_vectors
+from patentcat_training.fitting.caches.distance_cache import Tables
+from patentcat_training.fitting.caches.vector_cache import cached_vectors
 
 ALL_FIELDS = sum(FIELD_BITS.values())
 

@@ -16,8 +16,8 @@ from patentcat.taxonomy.trees import CodeTrees
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.data.folds import Fold, split
 from patentcat_training.evaluation.scores import break_even
+from patentcat_training.fitting.caches.distance_cache import DistanceTable, Tables
 from patentcat_training.fitting.context import CachedBackend, TrainingContext
-from patentcat_training.fitting.distance_cache import DistanceTable, Tables
 from patentcat_training.fitting.fusions.stack import StackSpec, stack_features
 from patentcat_training.fitting.heads.svm import SvmSpec
 from patentcat_training.fitting.learner import LearnerSpec

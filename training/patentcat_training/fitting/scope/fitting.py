@@ -19,7 +19,7 @@ from patentcat.taxonomy.trees import LEVEL_BITS, MAIN_GROUP, CodeTrees
 from patentcat_training.data.dataset import Dataset
 from patentcat_training.fitting.background import main_groups
 from patentcat_training.fitting.descriptions.matching import matching
-from patentcat_training.fitting.topic import fit_topic
+from patentcat_training.fitting.scope.topic import fit_topic
 
 _FUNCTION_WORDS = {
     "French": "de la le les des du une un et pour dans avec sur est qui que au aux en ou sont ladite ledit procédé",
