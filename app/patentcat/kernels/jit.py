@@ -1,20 +1,41 @@
 """The one way in which kernels are compiled."""
 
+import hashlib
+import sys
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, event
 
 F = TypeVar("F", bound=Callable[..., object])
 
 
 def kernel(function: F) -> F:
     """Compile on first use, release the GIL, and keep the machine code on disk where a folder is writable."""
-    try:
-        return cast(F, numba.njit(function, cache=True, nogil=True, error_model="numpy"))
-    except RuntimeError:  # numba found no writable cache folder, as on a read-only file system.
-        return cast(F, numba.njit(function, nogil=True, error_model="numpy"))
+    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    with suppress(RuntimeError):  # numba found no writable cache folder, as on a read-only file system.
+        compiled._cache = _PackageCache(function)
+    return cast(F, compiled)
+
+
+class _PackageCache(caching.FunctionCache):  # type: ignore[misc]
+    """numba watches only a kernel's file, yet its machine code holds the kernels and constants of other files too."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        super().__init__(function)
+        self._cache_file._source_stamp = (_content("patentcat"), _content(function.__module__.partition(".")[0]))
+
+
+@cache
+def _content(package: str) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(Path(sys.modules[package].__path__[0]).rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def on_first_compile(tell: Callable[[], object]) -> None:

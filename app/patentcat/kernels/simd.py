@@ -1,7 +1,4 @@
-"""SIMD vectors for numba kernels. They are plain LLVM vectors, so they compile for any CPU.
-
-numba's cache watches only the file that holds a kernel: after changing this one, delete `__pycache__`.
-"""
+"""SIMD vectors for numba kernels. They are plain LLVM vectors, so they compile for any CPU."""
 
 from collections.abc import Callable
 from typing import Any
