@@ -7,6 +7,7 @@ read, and its label counts for the others. ASReview runs in an environment of it
 import argparse
 import json
 import subprocess
+import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -94,8 +95,12 @@ def measure(name, args):
         )
     means = {key: np.mean([run[key] for run in runs]) for key in runs[0]} | {"peer": np.nan}
     if args.asreview:
-        command = [args.asreview, Path(__file__).with_name("asreview_peer.py"), path, json.dumps(starts)]
-        means["peer"] = np.mean(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
+        peer = Path(__file__).resolve().with_name("asreview_peer.py")
+        command = [args.asreview.absolute(), peer, path.resolve(), json.dumps(starts)]
+        with tempfile.TemporaryDirectory() as folder:  # ASReview writes a cache where it runs.
+            means["peer"] = np.mean(
+                json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE, cwd=folder).stdout)
+            )
     return means | {"patents": len(patents), "relevant": truth.sum(), "lowest": min(run["recall"] for run in runs)}
 
 

@@ -27,14 +27,16 @@ class _PackageCache(caching.FunctionCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., object]) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = (_content("patentcat"), _content(function.__module__.partition(".")[0]))
+        packages = "patentcat", function.__module__.partition(".")[0]
+        self._cache_file._source_stamp = (self._cache_file._source_stamp, *map(_content, packages))
 
 
 @cache
 def _content(package: str) -> str:
     digest = hashlib.sha256()
-    for path in sorted(Path(sys.modules[package].__path__[0]).rglob("*.py")):
-        digest.update(path.read_bytes())
+    for folder in getattr(sys.modules[package], "__path__", ()):
+        for path in sorted(Path(folder).rglob("*.py")):
+            digest.update(path.read_bytes())
     return digest.hexdigest()
 
 

@@ -67,7 +67,7 @@ def test_a_used_model_can_be_pickled(model):
 
 def test_the_library_leaves_its_host_process_alone(tmp_path):
     (tmp_path / "a.csv").write_text("title\n" + "pump " * 50_000 + "\n")
-    code = f"""import csv, sys, warnings, numba, patentcat
+    code = f"""import csv, sys, warnings, numba, scipy.linalg, scipy.sparse, scipy.special, patentcat
 before = csv.field_size_limit(), list(warnings.filters)
 patentcat.load("biomedical").classify(patentcat.read({str(tmp_path / "a.csv")!r}))
 assert before == (csv.field_size_limit(), warnings.filters)

@@ -125,6 +125,8 @@ print(result["label"], *({"sklearn", "torch", "patentcat_training"} & set(sys.mo
     assert done.stdout.split() == ["implants_prostheses"]
 
 
-def test_the_starter_is_small(tmp_path):
-    home = Store(tmp_path).folder(STARTER, 1).parent
-    assert 0 < sum(path.stat().st_size for path in home.rglob("*")) <= 10_000_000
+@pytest.mark.parametrize(("version", "megabytes"), [(1, 10), (2, 15)])
+def test_the_starter_is_small(tmp_path, version, megabytes):
+    """The word vectors take 10 MB of version 2."""
+    folder = Store(tmp_path).folder(STARTER, version)
+    assert 0 < sum(path.stat().st_size for path in folder.iterdir()) <= megabytes * 1e6

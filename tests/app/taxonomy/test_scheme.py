@@ -33,7 +33,8 @@ def test_a_model_keeps_what_it_needs_and_takes_unknown_codes(scheme_file, invent
     patents = [patent for patent in invent(45) if patent.labels != ("solar",)]
     model = train_on(patents, scheme=Scheme.read(scheme_file)).model
     assert [code in model.trees.scheme for code in ("F03D7/10", "H02S20/00", "H02S20/10")] == [True, True, False]
-    assert model.classify([{"cpc": "F03D99/123"}])[0]["label"] == "wind"
+    unknown, made_up = model.classify([{"cpc": "F03D7/123"}, {"cpc": "F03D999/99"}])
+    assert (unknown["label"], made_up["label"]) == ("wind", None)
 
 
 def test_installing_from_a_file_and_a_bad_one_changes_nothing(scheme_command, scheme_file, tmp_path):

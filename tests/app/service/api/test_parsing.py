@@ -64,6 +64,7 @@ def test_nan_is_null_and_a_lone_surrogate_is_replaced(patents):
 @pytest.mark.parametrize(("parse", "field"), [(split_batch, b"patents"), (parse_patent, b"cpc")])
 def test_millions_of_values_are_refused_unbuilt(parse, field, filler):
     body = b'{"%s": [%s{}]}' % (field, filler * 2_000_000)
+    split_batch(b'{"patents": []}' + b" " * 300_000, LIMITS)  # Builds the decoder for large bodies, which is kept.
     tracemalloc.start()
     try:
         with pytest.raises(LimitError):
