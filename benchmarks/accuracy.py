@@ -160,7 +160,11 @@ class Bench:
                 yield [f"`{name}`", ", ".join(group), f"{accuracy:+.2f}", f"{loss:+.4f}"]
 
         trees = ("cpc-tree", "ipc-tree")
-        single = [(name,) for name in Recipe.read("default").learners if name not in (*trees, "scheme-titles")]
+        single = [
+            (name,)
+            for name in Recipe.read("default").learners
+            if name not in (*trees, "scheme-titles", "concept-titles")
+        ]
         groups = {"default": [*single, trees], "codes-only": [trees]}
         table(["Recipe", "Learner", "Accuracy", "Log loss"], (row for item in groups.items() for row in rows(*item)))
 
