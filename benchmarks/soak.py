@@ -36,6 +36,7 @@ class Soak:
         labelled = Dataset.of(patentcat.read(data / "landscapes" / "biomedical.jsonl"), NO_SCHEME)
         tested = cross_validate(labelled, Recipe.read("fast"))
         other = tested.fitted.model(NAME, {"method": tested.method, **score(tested.held_out)})
+        store.root.mkdir()
         self.models = [patentcat.load(STARTER, store.root).model_copy(update={"name": NAME}), other]
         self.patents = [patent | {"id": str(number)} for number, patent in enumerate(unlabelled(data)[:PATENTS])]
         self.expected = [[result["probabilities"] for result in model.classify(self.patents)] for model in self.models]
